@@ -1,0 +1,1 @@
+"""Checks whether a machine-learning implementation is mathematically right."""

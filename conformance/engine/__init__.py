@@ -1,0 +1,1 @@
+"""Judges a candidate against a spec. It never names a method."""

@@ -1,0 +1,1 @@
+"""Grades a class: submissions in, marks and feedback out."""

@@ -1,0 +1,1 @@
+"""The parts that a spec is written with."""
