@@ -111,13 +111,14 @@ def _work(
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.dup2(output, 1)
     os.dup2(output, 2)
-    os.dup2(channel, 3, inheritable=False)
-    os.closerange(4, 2**31 - 1)
+    os.set_inheritable(channel, False)
+    os.closerange(3, channel)
+    os.closerange(channel + 1, os.sysconf("SC_OPEN_MAX"))
     scratch.enter(folder)
     _set_limits(settings["limits"])
     _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     sys.path += [entry for entry in place["path"] if entry not in sys.path]
-    with open(3, "rb", closefd=False) as requests, open(3, "wb", closefd=False) as replies:
+    with open(channel, "rb") as requests, open(channel, "wb", closefd=False) as replies:
         serve(requests, replies, place["directory"])
 
 
