@@ -16,7 +16,9 @@ from conformance.observe import describe
 def serve(requests: IO[bytes], replies: IO[bytes], directory: str) -> None:
     """Answer requests. Relative targets start from the directory, unless the Source has one."""
     sys.argv = ["candidate"]
-    sys.stdout.reconfigure(line_buffering=True, errors="replace")  # type: ignore[union-attr]
+    # Line by line, so that what was printed before a crash is not lost.
+    printed = open(1, "w", buffering=1, encoding="utf-8", errors="replace")  # noqa: SIM115
+    sys.stdout = sys.stderr = printed
     bound = None
     while header := requests.read(HEADER):
         request = wire.decode(requests.read(announced_length(header)), Request)
