@@ -1,43 +1,64 @@
 """The worker's loop: one Load, then Runs, until the parent goes away."""
 
+import importlib
 import sys
+import warnings
 from contextlib import suppress
 from typing import IO
+
+from msgspec.structs import replace
 
 from conformance import wire
 from conformance.child.adapt import Bound, bind
 from conformance.child.frames import HEADER, MAX_REPLY, announced_length, framed
-from conformance.child.load import load
+from conformance.child.load import Loader
+from conformance.child.sliced import explain
 from conformance.errors import UsageError
-from conformance.messages import Answer, Load, LoadFailed, Raised, Reply, Request, Run
-from conformance.observe import describe
+from conformance.messages import Answer, Load, LoadFailed, Raised, Reply, Request
+
+# Imported before any of the user's folders is on the path, where a reference.py may be.
+importlib.import_module("reference")
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], directory: str) -> None:
     """Answer requests. Relative targets start from the directory, unless the Source has one."""
     sys.argv = ["candidate"]
     # Line by line, so that what was printed before a crash is not lost.
-    printed = open(1, "w", buffering=1, encoding="utf-8", errors="replace")  # noqa: SIM115
-    sys.stdout = sys.stderr = printed
-    bound = None
-    while header := requests.read(HEADER):
-        request = wire.decode(requests.read(announced_length(header)), Request)
-        if isinstance(request, Load):
-            bound = _load(request, directory)
-            _send(bound.loaded if isinstance(bound, Bound) else bound, replies)
-        elif isinstance(request, Run) and isinstance(bound, Bound):
-            for job in request.jobs:
-                _send(bound.run(job), replies)
+    printed = open(1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
+    sys.stdout = sys.stderr = sys.__stdout__ = sys.__stderr__ = printed  # type: ignore[misc]
+    warnings.simplefilter("ignore", SyntaxWarning)
+
+    request = _next_request(requests)
+    if not isinstance(request, Load):
+        return
+    loader = Loader(request.source, directory)
+    bound = _load(loader, request)
+    reply = bound.loaded if isinstance(bound, Bound) else bound
+    _send(replace(reply, notes=(*dict.fromkeys(loader.notes), *reply.notes)), replies)
+
+    used_from_the_start = frozenset(loader.watch.used)
+    while (request := _next_request(requests)) and not isinstance(request, Load):
+        for job in request.jobs:
+            loader.watch.used = set(used_from_the_start)
+            if isinstance(bound, Bound):
+                answer = bound.run(job)
+            else:
+                answer = Answer(failure=Raised("LoadFailed", bound.message))
+            _send(replace(answer, used=tuple(sorted(loader.watch.used))), replies)
 
 
-def _load(request: Load, directory: str) -> Bound | LoadFailed:
+def _next_request(requests: IO[bytes]) -> Request | None:
+    header = requests.read(HEADER)
+    return wire.decode(requests.read(announced_length(header)), Request) if header else None
+
+
+def _load(loader: Loader, request: Load) -> Bound | LoadFailed:
     try:
-        return bind(load(request.source, directory), request.interface, request.source)
+        return bind(loader.load(), request.interface, request.source)
     except UsageError as error:
         return LoadFailed(str(error))
     except BaseException as error:
-        raised = describe(error)
-        return LoadFailed(f"{raised.kind}: {raised.message} ({raised.where})")
+        return LoadFailed(f"could not run {request.source.target}: {explain(error)}")
 
 
 def _send(reply: Reply, replies: IO[bytes]) -> None:
@@ -46,10 +67,14 @@ def _send(reply: Reply, replies: IO[bytes]) -> None:
     try:
         payload = wire.encode(reply)
         if len(payload) > MAX_REPLY:
-            raise ValueError(f"the result takes {len(payload) // 2**20} MB, which is too large")
+            raise ValueError(f"it takes {len(payload) // 2**20} MB, which is too large")
+        # The parent's bounds on arrays are applied here, where they cost only this answer.
+        wire.decode(payload, Reply)
     except Exception as error:
-        failure = Raised(type(error).__name__, f"the result cannot be sent back: {error}")
-        is_answer = isinstance(reply, Answer)
-        payload = wire.encode(Answer(failure=failure) if is_answer else LoadFailed(failure.message))
+        failure = Raised(type(error).__name__, f"the result cannot be sent back: {error!a}")
+        if isinstance(reply, Answer):
+            payload = wire.encode(Answer(failure=failure, used=reply.used))
+        else:
+            payload = wire.encode(LoadFailed(failure.message))
     replies.write(framed(payload))
     replies.flush()
