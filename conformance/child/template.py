@@ -4,31 +4,28 @@ It never sees a submission, a seed or an answer. It outlives the parent just lon
 the workers and remove their folders.
 """
 
-import ctypes
 import gc
 import importlib
 import json
 import os
-import resource
 import selectors
 import signal
 import socket
 import sys
 import traceback
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-MB = 2**20
+from conformance.child import lifetime, scratch
+
+if TYPE_CHECKING:
+    from conformance.child.confine import Confinement
+
 MAX_REQUEST = 2**17
-PR_SET_PDEATHSIG = 1
-
-_libc = ctypes.CDLL(None)
 
 
-@dataclass
-class Fork:
+class Fork(NamedTuple):
     """A living worker, and the socket whose closing ends it."""
 
     pid: int
@@ -39,115 +36,131 @@ class Fork:
 def main(settings: dict[str, Any]) -> NoReturn:
     """Serve requests for workers until the parent closes the control socket or dies."""
     gc.disable()
+    control = socket.socket(fileno=settings["control"])
+    confinement = None
+    if settings["confined"]:
+        confinement = _try_guards(control, [Path(secret) for secret in settings["secrets"]])
     for name in ("numpy.random", "conformance.child.serve"):
         importlib.import_module(name)
     for name in settings["preload"]:
-        with suppress(ImportError):
+        with suppress(Exception):
             importlib.import_module(name)
     # Otherwise each worker's first collection would copy every page that it shares with us.
     gc.freeze()
     gc.enable()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    Template(control, settings["limits"], confinement).serve()
 
-    control = socket.socket(fileno=settings["control"])
-    selector = selectors.PollSelector()
-    selector.register(control, selectors.EVENT_READ)
+
+def _try_guards(control: socket.socket, secrets: list[Path]) -> "Confinement":
+    """Confine a throwaway process, which tells the parent whether that worked."""
     try:
-        while _serve_ready(selector, control, settings):
-            pass
-    except Exception:
-        traceback.print_exc()
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        for key in selector.get_map().values():
-            if key.data is not None:
-                _end(key.data)
-        os._exit(0)
+        from conformance.child.confine import Confinement
 
-
-def _serve_ready(
-    selector: selectors.BaseSelector, control: socket.socket, settings: dict[str, Any]
-) -> bool:
-    for key, _ in selector.select():
-        if key.data is not None:
-            selector.unregister(key.fileobj)
-            _end(key.data)
-            continue
-        request, descriptors, _, _ = socket.recv_fds(control, MAX_REQUEST, 3)
-        if not request:
-            return False
-        fork = _fork(json.loads(request), descriptors, settings)
-        selector.register(fork.lifeline, selectors.EVENT_READ, fork)
-    return True
-
-
-def _fork(place: dict[str, Any], descriptors: list[int], settings: dict[str, Any]) -> Fork:
-    from conformance.child import scratch
-
-    channel, output, lifeline = descriptors
+        confinement = Confinement()
+    except Exception as error:
+        _report(control, error=str(error))
+        os._exit(1)
     folder = scratch.create()
-    pid = os.fork()
-    if pid == 0:
+    if (pid := os.fork()) == 0:
         try:
-            _work(channel, output, folder, place, settings)
-        except BaseException:
+            secrets += confinement.other_secrets()
+            confinement.apply(folder)
+            confinement.verify(secrets)
+            _report(control, guards=confinement.guards)
+        except Exception as error:
+            _report(control, error=str(error))
+            os._exit(1)
+        os._exit(0)
+    _, status = os.waitpid(pid, 0)
+    scratch.remove(folder)
+    if status != 0:
+        os._exit(1)
+    return confinement
+
+
+class Template:
+    """The living workers, and the socket on which more are asked for."""
+
+    def __init__(
+        self, control: socket.socket, limits: dict[str, int], confinement: "Confinement | None"
+    ) -> None:
+        self._control = control
+        self._limits = limits
+        self._confinement = confinement
+        self._forks: dict[int, Fork] = {}
+        self._selector = selectors.PollSelector()
+        self._selector.register(control, selectors.EVENT_READ)
+
+    def serve(self) -> NoReturn:
+        """Fork and end workers, and end all that are left when the parent goes."""
+        lifetime.adopt_orphans()
+        signal.signal(signal.SIGTERM, lambda *_: self._control.shutdown(socket.SHUT_RD))
+        try:
+            while self._serve_ready():
+                pass
+        except Exception:
             traceback.print_exc()
         finally:
-            os._exit(1)
-    os.close(channel)
-    os.close(output)
-    fork = Fork(pid, folder, socket.socket(fileno=lifeline))
-    _report(fork, pid=pid, scratch=folder)
-    return fork
+            for fork in list(self._forks.values()):
+                self._end(fork)
+            os._exit(0)
+
+    def _serve_ready(self) -> bool:
+        for key, _ in self._selector.select():
+            if fork := key.data:
+                _report(fork.lifeline, status=self._end(fork))
+                self._selector.unregister(fork.lifeline)
+                fork.lifeline.close()
+                continue
+            request, descriptors, _, _ = socket.recv_fds(self._control, MAX_REQUEST, 3)
+            if not request:
+                return False
+            self._fork(json.loads(request), *descriptors)
+        return True
+
+    def _fork(self, place: dict[str, Any], channel: int, output: int, lifeline: int) -> None:
+        folder = scratch.create()
+        if (pid := os.fork()) == 0:
+            try:
+                self._work(place, channel, output, folder)
+            except BaseException:
+                traceback.print_exc()
+            finally:
+                os._exit(1)
+        os.close(channel)
+        os.close(output)
+        fork = self._forks[pid] = Fork(pid, folder, socket.socket(fileno=lifeline))
+        self._selector.register(fork.lifeline, selectors.EVENT_READ, fork)
+        _report(fork.lifeline, pid=pid, scratch=folder)
+
+    def _work(self, place: dict[str, Any], channel: int, output: int, folder: str) -> None:
+        from conformance.child.serve import serve
+
+        os.setsid()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        os.dup2(output, 1)
+        os.dup2(output, 2)
+        # A low descriptor, so that it stays below the cap on open files.
+        channel = os.dup2(channel, 3)
+        os.set_inheritable(channel, False)
+        os.closerange(channel + 1, os.sysconf("SC_OPEN_MAX"))
+        scratch.enter(folder)
+        lifetime.set_limits(self._limits, confined=self._confinement is not None)
+        if self._confinement is None:
+            lifetime.die_with_parent()
+        else:
+            self._confinement.apply(folder)
+        sys.path += [entry for entry in place["path"] if entry not in sys.path]
+        serve(open(channel, "rb"), open(channel, "wb"), place["directory"])  # noqa: SIM115
+
+    def _end(self, fork: Fork) -> int:
+        del self._forks[fork.pid]
+        status = lifetime.kill(fork.pid)
+        lifetime.kill_orphans(self._forks)
+        scratch.remove(fork.scratch)
+        return status
 
 
-def _work(
-    channel: int, output: int, folder: str, place: dict[str, Any], settings: dict[str, Any]
-) -> None:
-    from conformance.child import scratch
-    from conformance.child.serve import serve
-
-    os.setsid()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    os.dup2(output, 1)
-    os.dup2(output, 2)
-    os.set_inheritable(channel, False)
-    os.closerange(3, channel)
-    os.closerange(channel + 1, os.sysconf("SC_OPEN_MAX"))
-    scratch.enter(folder)
-    _set_limits(settings["limits"])
-    _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-    sys.path += [entry for entry in place["path"] if entry not in sys.path]
-    with open(channel, "rb") as requests, open(channel, "wb", closefd=False) as replies:
-        serve(requests, replies, place["directory"])
-
-
-def _set_limits(limits: dict[str, int]) -> None:
-    pages = Path("/proc/self/statm").read_text().split()
-    memory = int(pages[5]) * resource.getpagesize() + limits["memory_mb"] * MB
-    for kind, cap in (
-        (resource.RLIMIT_DATA, memory),
-        (resource.RLIMIT_FSIZE, limits["scratch_mb"] * MB),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        # A lower limit may be in force already.
-        with suppress(ValueError):
-            resource.setrlimit(kind, (cap, cap))
-
-
-def _end(fork: Fork) -> None:
-    from conformance.child import scratch
-
-    # The process itself is named too, as it may not have made its group yet.
-    for kill in (os.kill, os.killpg):
-        with suppress(ProcessLookupError):
-            kill(fork.pid, signal.SIGKILL)
-    _, status = os.waitpid(fork.pid, 0)
-    scratch.remove(fork.scratch)
-    _report(fork, status=os.waitstatus_to_exitcode(status))
-    fork.lifeline.close()
-
-
-def _report(fork: Fork, **facts: object) -> None:
+def _report(to: socket.socket, **facts: object) -> None:
     with suppress(OSError):
-        fork.lifeline.send(json.dumps(facts).encode())
+        to.send(json.dumps(facts).encode())

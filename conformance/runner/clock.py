@@ -3,7 +3,6 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,17 +42,19 @@ class Clock:
 
 def _sample(pid: int) -> tuple[float, bool]:
     """Return the CPU seconds of a process and its descendants, and whether all are asleep."""
-    threads = list(_threads(pid))
-    ticks = sum(int(fields[11]) + int(fields[12]) for fields in threads)
-    asleep = all(fields[0] not in (b"R", b"D") for fields in threads)
+    ticks, asleep, pending = 0, True, [pid]
+    while pending:
+        process = Path(f"/proc/{pending.pop()}")
+        # Threads and processes come and go while they are being read.
+        with suppress(OSError):
+            ticks += sum(map(int, _status(process)[11:15]))
+            for thread in (process / "task").iterdir():
+                with suppress(OSError):
+                    asleep &= _status(thread)[0] not in (b"R", b"D")
+                    pending += map(int, (thread / "children").read_bytes().split())
     return ticks / os.sysconf("SC_CLK_TCK"), asleep
 
 
-def _threads(pid: int) -> Iterator[list[bytes]]:
-    """Yield the fields of proc_pid_stat(5) from the state onwards, for every thread."""
-    with suppress(OSError):
-        for thread in Path(f"/proc/{pid}/task").iterdir():
-            with suppress(OSError):
-                yield (thread / "stat").read_bytes().rpartition(b")")[2].split()
-                for child in (thread / "children").read_bytes().split():
-                    yield from _threads(int(child))
+def _status(folder: Path) -> list[bytes]:
+    """Return the fields of proc_pid_stat(5) from the state onwards."""
+    return (folder / "stat").read_bytes().rpartition(b")")[2].split()

@@ -3,10 +3,11 @@
 import json
 import os
 import select
-import shutil
 import socket
 from contextlib import suppress
 from typing import Any
+
+from conformance.child import scratch
 
 MAX_REPORT = 8192
 
@@ -45,7 +46,7 @@ class ForkedProcess:
             while self._read_report():
                 pass
         if self._status is None and self.scratch is not None:
-            shutil.rmtree(self.scratch, ignore_errors=True)
+            scratch.remove(self.scratch)
         return self._status
 
     def _read_report(self) -> bool:

@@ -6,9 +6,11 @@ import socket
 import subprocess
 import sys
 import threading
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -60,15 +62,17 @@ class Launcher:
             "path": _import_path(),
             "limits": asdict(limits),
             "preload": list(preload),
-            "confinement": None,
+            "confined": confined,
+            "secrets": [os.path.realpath(secret) for secret in secrets],
         }
-        inherited = dict(os.environ)
-        if confined:
-            raise UsageError("confinement is not available; give --unconfined to run without it")
+        if confined and not CAN_FORK:
+            raise _cannot_confine("the guards need Linux")
+        inherited = {k: v for k, v in os.environ.items() if k in INHERITED or not confined}
         self._environment = inherited | FIXED_ENVIRONMENT
         self._lock = threading.Lock()
         self._closed = False
         self._used = False
+        self._fresh: weakref.WeakSet[Worker] = weakref.WeakSet()
         if CAN_FORK:
             self._start_template()
 
@@ -84,9 +88,13 @@ class Launcher:
         from conformance.runner.worker import Worker
 
         place = {"directory": os.getcwd(), "path": _import_path()}
+        if self._settings["confined"]:
+            place = {"directory": "", "path": []}
         with self._lock:
             if self._closed:
                 raise RuntimeError("the launcher is closed")
+            if not CAN_FORK:
+                return self._start_fresh()
             if self._used and self._template.poll() is not None:
                 self._control.close()
                 self._start_template()
@@ -99,11 +107,16 @@ class Launcher:
             if self._closed:
                 return
             self._closed = True
+            for worker in self._fresh:
+                worker.close()
+            if not CAN_FORK:
+                return
             # A shutdown is seen even if a fork of this process holds a copy of the socket.
             with suppress(OSError):
                 self._control.shutdown(socket.SHUT_RDWR)
             self._control.close()
-            if not self._used:
+            # It may still be importing. A confined one may be removing its trial folder.
+            if not self._used and not self._settings["confined"]:
                 self._template.kill()
             self._template.wait()
 
@@ -119,6 +132,23 @@ class Launcher:
                 # Outside our process group, it survives Ctrl-C or a kill and can clean up.
                 start_new_session=True,
             )
+        if self._settings["confined"]:
+            report = json.loads(self._control.recv(2**16) or "{}")
+            if "guards" not in report:
+                self._control.close()
+                self._template.wait()
+                raise _cannot_confine(report.get("error", "the process that tries them died"))
+            self.guards = tuple(report["guards"])
+
+    def _start_fresh(self) -> "Worker":
+        from conformance.runner.fresh import FreshProcess
+        from conformance.runner.worker import Worker
+
+        self._settings["path"] = _import_path()
+        command = partial(self._command, "conformance.child.standalone")
+        worker = Worker(FreshProcess(command, self._environment), self._limits)
+        self._fresh.add(worker)
+        return worker
 
     def _command(self, main: str, **more: Any) -> list[str]:
         return [
@@ -128,6 +158,12 @@ class Launcher:
             BOOT,
             json.dumps(self._settings | more | {"main": main}),
         ]
+
+
+def _cannot_confine(cause: str) -> UsageError:
+    return UsageError(
+        f"submissions cannot be confined: {cause}; give --unconfined to run them without guards"
+    )
 
 
 def _import_path() -> list[str]:

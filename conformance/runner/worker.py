@@ -4,6 +4,7 @@ import os
 import selectors
 import signal
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Literal, NoReturn, Protocol
@@ -57,6 +58,7 @@ class Worker:
         self._outgoing = memoryview(b"")
         self._tail = b""
         self._closed = False
+        self._measured = time.monotonic()
         self._status: int | None = None
         process.channel.setblocking(False)
         self._selector = Selector()
@@ -124,15 +126,25 @@ class Worker:
                     held_up |= count >= TAIL
                 elif events & selectors.EVENT_READ:
                     self._read_channel()
-            if clock.due() and not done() and self._process.started():
-                self._enforce_limits(clock, printed, held_up)
+            if not self._process.started():
+                continue
+            self._enforce_space()
+            if clock.due() and not done():
+                self._enforce_time(clock, printed, held_up)
                 held_up = False
 
-    def _enforce_limits(self, clock: Clock, printed: int, held_up: bool) -> None:
-        pid, scratch, limits = self._process.pid, self._process.scratch, self._limits
+    def _enforce_space(self) -> None:
+        if time.monotonic() - self._measured < TICK:
+            return
+        pid, scratch, limit = self._process.pid, self._process.scratch, self._limits.scratch_mb
         assert pid is not None and scratch is not None
-        if is_larger(scratch, limits.scratch_mb * MB):
-            self._lose("died", f"the process wrote more than {limits.scratch_mb} MB of files")
+        if is_larger(scratch, pid, limit * MB):
+            self._lose("died", f"the process filled its {limit} MB of scratch space")
+        self._measured = time.monotonic()
+
+    def _enforce_time(self, clock: Clock, printed: int, held_up: bool) -> None:
+        pid, limits = self._process.pid, self._limits
+        assert pid is not None
         if clock.run_out(pid, held_up):
             message = f"no answer came within {clock.seconds:.3g} s"
             if printed > limits.output_mb * MB:
@@ -173,7 +185,7 @@ class Worker:
 
 def _how_it_ended(status: int | None) -> str:
     if status is None:
-        return "the process was lost, as the one that starts workers has ended"
+        return "the process was lost, as its launcher has ended"
     if status >= 0 or os.name == "nt":
         return f"the process exited with status {status} before it answered"
     name = {member.value: member.name for member in signal.Signals}.get(

@@ -1,0 +1,70 @@
+"""The caps on a forked worker, and the means by which no process outlives it."""
+
+import ctypes
+import os
+import resource
+import signal
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+MB = 2**20
+MAX_OPEN_FILES = 256
+PR_SET_PDEATHSIG = 1
+PR_SET_CHILD_SUBREAPER = 36
+
+_libc = ctypes.CDLL(None)
+
+
+def set_limits(limits: dict[str, int], confined: bool) -> None:
+    """Cap this process's memory, above what it has now, and the size of each file."""
+    pages = [int(count) for count in Path("/proc/self/statm").read_text().split()]
+    # Shared mappings escape RLIMIT_DATA, but libraries such as torch reserve more addresses than
+    # RLIMIT_AS would leave them.
+    memory, used = (resource.RLIMIT_AS, pages[0]) if confined else (resource.RLIMIT_DATA, pages[5])
+    caps = {
+        memory: used * resource.getpagesize() + limits["memory_mb"] * MB,
+        resource.RLIMIT_FSIZE: limits["scratch_mb"] * MB,
+        resource.RLIMIT_CORE: 0,
+    }
+    if confined:
+        caps[resource.RLIMIT_NOFILE] = MAX_OPEN_FILES
+    for kind, cap in caps.items():
+        # A lower limit may be in force already.
+        with suppress(ValueError):
+            resource.setrlimit(kind, (cap, cap))
+    # When the machine runs short, the kernel is to end a candidate and not the grader.
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
+
+
+def die_with_parent() -> None:
+    """Have the kernel kill this process when its parent ends. A change of user undoes this."""
+    _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+
+
+def adopt_orphans() -> None:
+    """Become the parent of every descendant that loses its own."""
+    _libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def kill(pid: int) -> int:
+    """Kill a child with its process group, and return its exit status."""
+    # The child is named too, as it may not have made its group yet.
+    for send in (os.kill, os.killpg):
+        with suppress(ProcessLookupError):
+            send(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def kill_orphans(living: Collection[int]) -> None:
+    """Kill the adopted processes, except those in the session of a living worker."""
+    children = Path(f"/proc/self/task/{os.getpid()}/children")
+    with suppress(OSError):
+        while orphans := [
+            pid
+            for pid in map(int, children.read_text().split())
+            if pid not in living and os.getsid(pid) not in living
+        ]:
+            for pid in orphans:
+                kill(pid)
