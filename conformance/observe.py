@@ -21,12 +21,15 @@ BISECTIONS = 30
 MAX_MESSAGE = 400
 
 
-def run_job(subject: Callable[..., Any], interface: Interface, job: Job) -> Answer:
+def run_job(
+    subject: Callable[..., Any], interface: Interface, job: Job, *, seed_globals: bool = True
+) -> Answer:
     """Fit a fresh instance, or call the function, and read every observation."""
     started = time.process_time()
     answer = Answer()
-    random.seed(job.seed)
-    np.random.seed(job.seed)
+    if seed_globals:
+        random.seed(job.seed)
+        np.random.seed(job.seed)
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:

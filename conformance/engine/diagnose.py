@@ -1,0 +1,115 @@
+"""Names the mistake, but only one that accounts for every comparable case."""
+
+from collections.abc import Iterable, Sequence
+
+from conformance.engine import probes
+from conformance.engine.examination import Examination
+from conformance.engine.oracle import all_pass
+from conformance.engine.readings import Mistake, Reading
+from conformance.kit.case import Case
+from conformance.kit.outputs import NotOffered, Unusable, same_outputs
+from conformance.kit.variants import EditMismatch, edited_module
+from conformance.record import Diagnosis
+
+
+def diagnose(exam: Examination) -> list[Diagnosis]:
+    """Return the diagnoses. A fault may show another reading to be the true one, which is taken."""
+    if exam.unaccepted:
+        return [
+            Diagnosis(one.id, f"{one.text} That is accepted only with --accept {one.id}.")
+            for one in exam.unaccepted.conventions
+            if one.id not in exam.accepted
+        ]
+    groups: dict[str | None, list[Case]] = {}
+    for case in exam.attempts:
+        if _has_failed(exam, case):
+            groups.setdefault(case.situation, []).append(case)
+    if None in groups:
+        return _diagnose_group(exam, groups[None])
+    found = {one.id: one for failed in groups.values() for one in _diagnose_group(exam, failed)}
+    return list(found.values())
+
+
+def _has_failed(exam: Examination, case: Case) -> bool:
+    outcomes = {one.outcome for one in exam.best(case)[1].values()}
+    return case not in exam.unconverged and bool(outcomes & {"fail", "crash"})
+
+
+def _diagnose_group(exam: Examination, failed: list[Case]) -> list[Diagnosis]:
+    """Go from the most specific kind of evidence to the least, and stop at the first."""
+    situation = failed[0].situation
+    others = [case for case in exam.attempts if case.situation in (None, situation)]
+    others = [case for case in others if case not in failed]
+    faults = [Mistake(one.id, one.hint, one.edits, where=one.where) for one in exam.spec.faults]
+    if situation and (plain := probes.undo_awkwardness(exam, failed[0])):
+        return _only_match(exam, faults, failed, others) or [plain]
+    return (
+        _only_match(exam, faults, failed, others)
+        or ([] if situation else _only_match(exam, probes.slips(exam), failed, others))
+        or _symptoms(exam, failed, others)
+        or probes.patterns(exam, failed, others)
+    )
+
+
+def _only_match(
+    exam: Examination, mistakes: Iterable[Mistake], failed: list[Case], others: list[Case]
+) -> list[Diagnosis]:
+    """Name the one mistake that fits. If two fit, either name could be wrong."""
+    is_core = failed[0].situation is None
+    readings = [exam.reading]
+    if is_core:
+        readings += [
+            one for one in exam.readings() if exam.is_accepted(one) and one is not exam.reading
+        ]
+    matches = {}
+    for mistake in mistakes:
+        fitting = (
+            one for one in readings if _fits(exam, one.replace(mistake=mistake), failed, others)
+        )
+        if reading := next(fitting, None):
+            matches[mistake.id] = (mistake, reading)
+    if len(matches) != 1:
+        return []
+    [(mistake, reading)] = matches.values()
+    if any(not exam.passes(case, reading) for case in failed):
+        exam.reading = reading
+    return [Diagnosis(mistake.id, mistake.hint)]
+
+
+def _fits(exam: Examination, reading: Reading, failed: list[Case], others: list[Case]) -> bool:
+    assert reading.mistake
+    try:
+        edited_module(exam.spec.reference.partition(":")[0], reading.edits)
+    except EditMismatch:
+        return False
+    where = reading.mistake.where or (lambda case: True)
+
+    def comparable(cases: Sequence[Case]) -> list[Case]:
+        answered = [case for case in cases if exam.attempts[case][-1].got.answer.values]
+        return [case for case in answered if where(Reading().translate(exam.spec, case))]
+
+    evidence = comparable(failed)
+    return bool(evidence) and all(
+        _explains(exam, reading, case) for case in evidence + comparable(others)
+    )
+
+
+def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
+    """Say whether the candidate is right, or the very same, by the mistaken reference."""
+    got = exam.attempts[case][-1].got
+    findings = exam.oracle.judge(case, got, reading)
+    wrong = {name for name, one in exam.best(case)[1].items() if one.outcome == "fail"}
+    if all_pass(findings) and wrong <= findings.keys():
+        return True
+    return same_outputs(got, exam.oracle.reference(case, reading))
+
+
+def _symptoms(exam: Examination, failed: list[Case], others: list[Case]) -> list[Diagnosis]:
+    trials = exam.trials(failed), exam.trials([case for case in others if exam.passes(case)])
+    for symptom in exam.spec.symptoms:
+        try:
+            if symptom.shows(*trials):
+                return [Diagnosis(symptom.id, symptom.hint)]
+        except (NotOffered, Unusable, ArithmeticError, LookupError, ValueError):
+            continue
+    return []

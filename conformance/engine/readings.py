@@ -1,0 +1,97 @@
+"""A reading is one account of what the candidate is meant to compute."""
+
+import dataclasses
+import itertools
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from conformance.engine.options import Options
+from conformance.errors import unknown_name
+from conformance.kit.case import Case
+from conformance.kit.clauses import Convention
+from conformance.kit.spec import Spec
+from conformance.kit.variants import Edits
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A supposed mistake: edits to the reference, or a change to what the reference is given."""
+
+    id: str
+    hint: str
+    edits: Edits = ()
+    change: Callable[[Case], Case] | None = None
+    where: Callable[[Case], bool] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """One convention per axis and, when diagnosing, a mistake."""
+
+    conventions: tuple[Convention, ...] = ()
+    # The number that an estimated convention was found to have.
+    estimate: float | None = None
+    mistake: Mistake | None = None
+
+    @cached_property
+    def ids(self) -> frozenset[str]:
+        return frozenset(one.id for one in self.conventions)
+
+    @cached_property
+    def edits(self) -> Edits:
+        own = self.mistake.edits if self.mistake else ()
+        return tuple(edit for one in self.conventions for edit in one.edits) + own
+
+    @property
+    def estimated(self) -> Convention | None:
+        """The convention that needs a number, if there is one."""
+        return next((one for one in self.conventions if one.estimate), None)
+
+    def replace(self, **fields: object) -> "Reading":
+        return dataclasses.replace(self, **fields)  # type: ignore[arg-type]
+
+    def translate(self, spec: Spec, case: Case) -> Case:
+        """Return the case in the reference's terms."""
+        case = case.with_params(**{**spec.defaults, **case.params})
+        if self.mistake and self.mistake.change:
+            case = self.mistake.change(case)
+        for one in self.conventions:
+            if one.params and not one.estimate:
+                case = case.with_params(**one.params(case))
+            elif one.params and self.estimate is not None:
+                case = case.with_params(**one.params(case, self.estimate))
+        return case
+
+
+def accepted_ids(spec: Spec, options: Options) -> frozenset[str]:
+    """Return the conventions that pass, having checked the names in the options."""
+    known = [one.id for one in spec.conventions]
+    for name in (*options.accept, *options.reject):
+        if name not in known:
+            raise unknown_name(f"convention of {spec.id}", name, known)
+    by_default = {one.id for one in spec.conventions if one.accepted}
+    return frozenset({*by_default, *options.accept} - {*options.reject})
+
+
+def all_readings(spec: Spec, parameters: Collection[str]) -> list[Reading]:
+    """Return every combination that fits a candidate with these parameters, plainest first."""
+    axes: dict[str, list[Convention | None]] = {}
+    for one in spec.conventions:
+        lacks_needed = one.only_with is not None and one.only_with not in parameters
+        if not lacks_needed and one.only_without not in parameters:
+            axes.setdefault(one.axis, []).append(one)
+    for choices in axes.values():
+        if not any(one and one.is_default for one in choices):
+            choices.insert(0, None)
+    readings = [Reading(tuple(filter(None, each))) for each in itertools.product(*axes.values())]
+    return sorted(readings, key=_strangeness)
+
+
+def reading_of(spec: Spec, ids: Collection[str]) -> Reading:
+    """Return the reading that follows exactly these conventions."""
+    return Reading(tuple(one for one in spec.conventions if one.id in ids))
+
+
+def _strangeness(reading: Reading) -> tuple[bool, int]:
+    return reading.estimated is not None, sum(not one.is_default for one in reading.conventions)

@@ -1,0 +1,1 @@
+"""Many classes from two-class models."""

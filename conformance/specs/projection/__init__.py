@@ -1,0 +1,1 @@
+"""Fewer dimensions, or better ones."""

@@ -1,0 +1,1 @@
+"""Signals, baskets and sentences."""

@@ -1,0 +1,1 @@
+"""Classifiers and projections built from class means and covariances."""

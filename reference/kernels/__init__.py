@@ -1,0 +1,1 @@
+"""Feature maps, kernels and the classifiers that use them."""

@@ -1,0 +1,1 @@
+"""Distributions, moments and densities."""

@@ -1,0 +1,1 @@
+"""Impurity, decision trees and forests."""
