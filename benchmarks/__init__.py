@@ -1,0 +1,1 @@
+"""Measures the harness itself: its speed, its misses and its false alarms."""
