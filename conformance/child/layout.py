@@ -4,6 +4,7 @@ import ast
 import importlib.util
 import sys
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -38,24 +39,35 @@ class File:
         self.statements = [Statement(piece, scan(piece.node)) for piece in self.parsed.pieces]
 
     @cached_property
+    def functions(self) -> set[str]:
+        """The functions and classes that it defines."""
+        nodes = (statement.piece.node for statement in self.statements)
+        return {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+
+    @cached_property
+    def argument_changers(self) -> set[str]:
+        """The functions and classes that may change what they are given."""
+        return {
+            name
+            for statement in self.statements
+            if any(body.changes_argument for _, body in statement.uses.bodies)
+            for name in statement.uses.binds
+        }
+
+    @cached_property
     def stateful(self) -> set[str]:
-        """The functions and classes whose use changes an argument or a global."""
-        imported = {name for statement in self.statements for name in statement.uses.imports}
+        """The functions and classes whose use may change one of the file's globals."""
+        every = [statement.uses for statement in self.statements]
+        imported = {"", *(name for uses in every for name in uses.imports)}
         found: set[str] = set()
         size = -1
         while size < len(found):
             size = len(found)
-            for statement in self.statements:
-                for method, body in statement.uses.bodies:
+            for uses in every:
+                for method, body in uses.bodies:
                     changed = body.binds | body.changes | {name for name, _ in body.orders}
-                    hook = method in SUBCLASS_HOOKS
-                    if (
-                        changed - imported - {""}
-                        or body.changes_argument
-                        or hook
-                        or body.calls & found
-                    ):
-                        found |= statement.uses.binds
+                    if changed - imported or body.calls & found or method in SUBCLASS_HOOKS:
+                        found |= uses.binds
         return found
 
     def attributes_of(self, module: str) -> frozenset[str]:
@@ -146,13 +158,21 @@ class Layout:
                 names = set(one.uses.words)
             elif "__all__" in one.uses.reads:
                 names |= one.uses.words - {"append", "extend"}
-        from_libraries: list[ast.stmt] = [
-            ast.ImportFrom(one.imported, [ast.alias("*")], 0)
-            for one in theirs
-            if "*" in one.uses.binds and one.imported
-        ]
+        # What the other file merely imports from a library is taken straight from there.
+        borrowed: list[ast.stmt] = []
+        own: set[str] = set()
+        for one in theirs:
+            if (
+                one.imported
+                and not one.imported.startswith(".")
+                and not self.source_of(one.piece.node, file)
+            ):
+                borrowed += [copy(one.piece.node)] if one.uses.binds <= names | {"*"} else []
+            else:
+                own |= one.uses.binds
+        names -= {name for one in theirs for name in one.uses.binds} - own
         single = (ast.ImportFrom(node.module, [ast.alias(n)], node.level) for n in sorted(names))
-        return [*from_libraries, *single]
+        return [*borrowed, *single]
 
     def _locate(self, module: str, importer: File, names: frozenset[str]) -> Path | None:
         parts = module.lstrip(".").split(".") if module.strip(".") else []

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from conformance.child.layout import SUBCLASS_HOOKS, File, Layout, Statement
-from conformance.child.uses import Uses, root
+from conformance.child.uses import ARGUMENT, RESULT, SHOWING, Uses, root
 from conformance.errors import UsageError
 
 # Stands for the state of the candidate's other files.
@@ -20,7 +20,6 @@ PRESENTATION = frozenset(
     {"IPython", "bokeh", "google", "graphviz", "ipywidgets", "matplotlib", "mpl_toolkits"}
     | {"plotly", "pydot", "pydotplus", "pylab", "seaborn"}
 )
-SHOWING = frozenset({"print", "display", "pprint", "help", "len", "type", "repr", "isinstance"})
 CONFIGURING = re.compile(r"set|config|update|enable|register|insert|append|extend|chdir|addsite")
 SAVING = re.compile(r"save|dump|write|to_")
 
@@ -35,7 +34,7 @@ class Program:
         # Imports of the candidate's other files, and the library behind each other import.
         self.siblings: dict[int, Path] = {}
         self.libraries: dict[str, str] = {}
-        self._sibling_names: dict[str, Path] = {}
+        self.sibling_names: dict[str, Path] = {}
         self._aliases: dict[str, set[str]] = defaultdict(set)
         self._users: dict[str, set[str]] = defaultdict(set)
         self._layout = layout
@@ -46,16 +45,23 @@ class Program:
             for statement in self.statements
             for method, body in statement.uses.bodies
         ]
-        self._changing = {n for names, _, body in bodies if body.changes_argument for n in names}
+        self._changing = file.argument_changers
+        self._rebound = {name for _, _, body in bodies for name in body.binds}
         self._hooked = any(SUBCLASS_HOOKS & (body.words | {method}) for _, method, body in bodies)
+        for name, callee, argument in {r for one in self.statements for r in one.uses.results}:
+            self._aliases[name] |= (
+                self._held_by_result(callee, argument) if name != RESULT else set()
+            )
         self.changers: dict[str, list[int]] = defaultdict(list)
         for index, statement in enumerate(self.statements):
             for name in self._changed_by(statement):
-                self.changers[name].append(index)
+                if not self._is_constant(name):
+                    self.changers[name].append(index)
         # The functions and classes that change each global when they are used.
         self.writers: dict[str, set[str]] = defaultdict(set)
         for names, _, body in bodies:
-            for name in body.binds | self._changed_in(body):
+            changed = {name for name in self._changed_in(body) if not self._is_constant(name)}
+            for name in body.binds | changed:
                 self.writers[name] |= names
 
     def users_of(self, names: Iterable[str], barrier: str = "") -> set[str]:
@@ -82,9 +88,32 @@ class Program:
             self._aliases[name].add(other)
         if sibling is not None:
             self.siblings[index] = sibling
-            self._sibling_names |= dict.fromkeys(uses.binds, sibling)
+            self.sibling_names |= dict.fromkeys(uses.binds, sibling)
         else:
             self.libraries |= {name: top_level(module) for name, module in uses.imports.items()}
+
+    def _held_by_result(self, callee: str, argument: str) -> set[str]:
+        """Return the names whose objects may be changed through the result of this call."""
+        statements = [self.statements[index] for index in self.definitions.get(callee, ())]
+        bodies = [body for statement in statements for _, body in statement.uses.bodies]
+        if any(isinstance(statement.piece.node, ast.ClassDef) for statement in statements):
+            kept = {attribute for body in bodies for attribute in body.kept}
+            return {argument} if any(kept & body.altered for body in bodies) else set()
+        return {argument if name == ARGUMENT else name for body in bodies for name in body.returns}
+
+    def _is_constant(self, name: str) -> bool:
+        """Return whether the name only ever holds a number or a string, which nothing can change."""
+        nodes = [self.statements[index].piece.node for index in self.binders.get(name, ())]
+        return (
+            bool(nodes)
+            and name not in self._rebound
+            and all(
+                isinstance(node, ast.Assign | ast.AnnAssign)
+                and isinstance(node.value, ast.Constant)
+                and node.value.value is not None
+                for node in nodes
+            )
+        )
 
     def _changed_by(self, statement: Statement) -> set[str]:
         uses, node = statement.uses, statement.piece.node
@@ -109,8 +138,10 @@ class Program:
         for name, method in uses.orders:
             if name in self.libraries and name not in self.definitions:
                 changed |= {name} if CONFIGURING.match(method) else set()
-            elif name not in self._sibling_names or self._is_stateful(name, uses):
+            elif name not in self.sibling_names or self._is_stateful(name, uses):
                 changed.add(name)
+        for name, callee, argument in uses.results:
+            changed |= self._held_by_result(callee, argument) if name == RESULT else set()
         for callee, name, for_effect in uses.handed:
             if name not in self.libraries and self._may_change(
                 callee, name, for_effect, decorating
@@ -126,7 +157,7 @@ class Program:
             more = self._aliases[pending.pop()] - changed - self.libraries.keys()
             changed |= more
             pending += more
-        if changed & self._sibling_names.keys():
+        if changed & self.sibling_names.keys():
             changed.add(SIBLINGS)
         borrowed = changed & self.libraries.keys() - self.definitions.keys()
         return changed - borrowed - {""} | {library_state(self.libraries[n]) for n in borrowed}
@@ -134,30 +165,29 @@ class Program:
     def _may_change(self, callee: str, argument: str, for_effect: bool, decorating: bool) -> bool:
         if callee in self.definitions:
             return callee in self._changing
-        if callee in self._sibling_names:
-            return for_effect and self._is_stateful(callee, None)
+        if other := self._file_behind(callee):
+            known = callee in other.functions
+            return callee in other.argument_changers if known else for_effect
         if callee in SHOWING or self.libraries.get(callee) in PRESENTATION:
             return False
         return for_effect and (decorating or argument not in self.definitions)
 
-    def _is_stateful(self, name: str, uses: Uses | None) -> bool:
-        """Return whether using this name from another file may change anything."""
-        if name not in self._sibling_names:
+    def _is_stateful(self, name: str, uses: Uses) -> bool:
+        """Return whether this use of a name from another file may change that file's state."""
+        if (other := self._file_behind(name)) is None:
             return False
-        with suppress(UsageError):
-            other = self._layout.file(self._sibling_names[name])
-            node = self.statements[self.binders[name][-1]].piece.node
-            if isinstance(node, ast.ImportFrom):
-                wanted = {node.names[0].name}
-            elif uses is None:
-                return bool(other.stateful)
-            else:
-                wanted = {attribute for owner, attribute in uses.attributes if owner == name}
-            # An object, or something that the other file has from a third, may do anything.
-            functions = {one.piece.node.name for one in other.statements if _is_definition(one)}  # type: ignore[attr-defined]
-            ordered = uses is not None and any(owner == name for owner, _ in uses.orders)
-            return bool(wanted & other.stateful or (ordered and wanted - functions))
-        return False
+        node = self.statements[self.binders[name][-1]].piece.node
+        if isinstance(node, ast.ImportFrom) and node.names[0].name in other.functions:
+            return node.names[0].name in other.stateful
+        wanted = {attribute for owner, attribute in uses.attributes if owner == name}
+        # An object, or something that the other file has from a third, may do anything.
+        ordered = any(owner == name for owner, _ in uses.orders)
+        return bool(wanted & other.stateful or (ordered and wanted - other.functions))
+
+    def _file_behind(self, name: str) -> File | None:
+        with suppress(KeyError, UsageError):
+            return self._layout.file(self.sibling_names[name])
+        return None
 
 
 def top_level(module: str) -> str:
@@ -168,7 +198,3 @@ def top_level(module: str) -> str:
 def library_state(library: str) -> str:
     """Return the name that stands for the settings of a library."""
     return f"<{library}>"
-
-
-def _is_definition(statement: Statement) -> bool:
-    return isinstance(statement.piece.node, ast.FunctionDef | ast.ClassDef)

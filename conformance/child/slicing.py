@@ -10,7 +10,8 @@ import ast
 import builtins
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from conformance.child.program import (
     DYNAMIC,
@@ -24,6 +25,8 @@ from conformance.child.uses import Uses
 
 # Methods that are called from outside. Any other counts once needed code mentions its name.
 ENTRY = re.compile(r"$|__|fit|train|build|predict|transform|inverse_|decision_|score_samples")
+# Methods for the author's own eyes, which often read the notebook's data set.
+REPORTING = re.compile(r"plot|show|draw|vis|display|print|anim|test|demo|compare|accuracy|score$")
 # Their `import *` replaces built-in names such as sum and pow, and each other's log and exp.
 SHADOWING = frozenset({"numpy", "math", "cmath", "pylab", "scipy", "random", "operator", "sympy"})
 
@@ -50,12 +53,16 @@ class Slice:
         self._firm_names: set[str] = set()
         self._unmentioned: dict[str, list[Uses]] = defaultdict(list)
         self._seen: set[tuple[str, int, bool]] = set()
-        self._pending = [(self._wanted, self._end, True)] if wanted else []
+        self._pending = [(wanted or SIBLINGS, self._end, bool(wanted))]
         self._close()
-        for bodies in self._unmentioned.values():
+        for method, bodies in self._unmentioned.items():
             for body in bodies:
-                self._need_all(body, self._end, firm=False)
-        for name in (SIBLINGS, library_state("sys"), library_state("os")):
+                if REPORTING.match(method):
+                    self._code.append(body)
+                    self._pending += [(n, self._end, False) for n in body.reads & self._cheap]
+                else:
+                    self._need_all(body, self._end, firm=False)
+        for name in (library_state("sys"), library_state("os")):
             self._pending.append((name, self._end, False))
         self._close()
 
@@ -102,6 +109,18 @@ class Slice:
             if need not in self._seen and need[0] not in self._given:
                 self._seen.add(need)
                 self._need(*need)
+            if not self._pending:
+                self._pending = [need for need in self._earlier_values() if need not in self._seen]
+
+    def _earlier_values(self) -> Iterator[tuple[str, int, bool]]:
+        """Yield the needs of functions that are called before a global has its last value."""
+        program = self._program
+        for name, firm in self.final.items():
+            if len(program.binders.get(name, ())) > 1 and name not in self._given:
+                users = program.users_of([name])
+                for index, chosen_firmly in self.chosen.items():
+                    if program.statements[index].uses.reads & users:
+                        yield name, index, firm and chosen_firmly
 
     def _need(self, name: str, before: int, firm: bool) -> None:
         """Choose what gives the name its value at that position."""
@@ -112,6 +131,8 @@ class Slice:
             self.final[name] = firm or self.final.get(name, False)
         if name in program.libraries:
             self._pending.append((library_state(program.libraries[name]), self._end, False))
+        if name in program.sibling_names:
+            self._pending.append((SIBLINGS, self._end, False))
         every = program.binders.get(name, [])
         # What a script does under `if __name__ == "__main__"` is only a last resort.
         usual = [i for i in every if not program.statements[i].piece.main_only]
@@ -119,7 +140,7 @@ class Slice:
         binders = [i for i in usual or every if not self._spoils(name, i)]
         earlier = [i for i in binders if i < before]
         first = max((i for i in earlier if self._settles(i)), default=-1)
-        last = min((i for i in binders if i >= before), default=self._end)
+        last = min((i for i in binders if i >= before and self._settles(i)), default=self._end)
         for index in (i for i in earlier if i >= first):
             doubtful = self._is_demo(index) or self.protects(name, index)
             self._choose(index, firm and (len(earlier) == 1 or not doubtful))
@@ -186,21 +207,34 @@ class Slice:
         self._code.append(uses)
         self._pending += [(name, before, firm) for name in uses.reads]
         self._pending += [(word, before, firm) for word in uses.words if "." in word]
+        if uses.imports_locally:
+            self._pending.append((SIBLINGS, self._end, False))
         if uses.reads & DYNAMIC or ("sys", "modules") in uses.attributes:
-            self._pending += [(name, before, False) for name in self._nameable(uses)]
+            self._pending += [(name, before, False) for name in uses.words | self._simple]
         if firm:
             self._words |= uses.words
             for method in uses.words & self._unmentioned.keys():
                 for body in self._unmentioned.pop(method, []):
                     self._need_all(body, self._end, firm)
 
-    def _nameable(self, uses: Uses) -> set[str]:
-        """Return what eval or globals() may be after: anything but the result of a computation."""
-        program = self._program
-        names = uses.words & program.binders.keys() | program.definitions.keys()
-        for statement in program.statements:
+    @cached_property
+    def _simple(self) -> set[str]:
+        """The names that eval or globals() may be after without spelling them out."""
+        return self._cheap | {
+            name
+            for one in self._program.statements
+            if isinstance(one.piece.node, ast.Assign)
+            and not isinstance(one.piece.node.value, ast.Call)
+            for name in one.uses.binds
+        }
+
+    @cached_property
+    def _cheap(self) -> set[str]:
+        """The names that are not the result of a computation."""
+        names = set(self._program.definitions)
+        for statement in self._program.statements:
             node = statement.piece.node
-            simple = isinstance(node, ast.Assign) and not isinstance(node.value, ast.Call)
+            simple = isinstance(node, ast.Assign) and not statement.uses.reads
             if simple or statement.imported:
                 names |= statement.uses.binds
         return names

@@ -10,6 +10,11 @@ CHANGING = frozenset({"pop", "popitem", "popleft", "setdefault", "register", "ad
 SHARING = frozenset({"get", "setdefault", "values", "items", "view", "reshape", "ravel"})
 # Every job reseeds, so draws made beforehand are of no account.
 DRAWING = frozenset({"shuffle", "seed"})
+SHOWING = frozenset({"print", "display", "pprint", "help", "len", "type", "plt", "sns", "ax"})
+# Stands for any of a function's arguments.
+ARGUMENT = "<argument>"
+# Stands for the result of a call that is given no name.
+RESULT = "<result>"
 FILE_NAME = re.compile(r"[\w./-]+\.\w{1,7}")
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -31,6 +36,12 @@ class Uses:
         self.handed: set[tuple[str, str, bool]] = set()
         # (a, b) where a may be b or a part of it.
         self.aliases: set[tuple[str, str]] = set()
+        # (a, f, b) of each `a = f(b)`, and the names that a function returns, or parts of.
+        self.results: set[tuple[str, str, str]] = set()
+        self.returns: set[str] = set()
+        # Attributes that are set to a named object, and those whose object is changed in place.
+        self.kept: set[str] = set()
+        self.altered: set[str] = set()
         self.attributes: set[tuple[str, str]] = set()
         # Attribute names, and strings that could be names or file names.
         self.words: set[str] = set()
@@ -38,6 +49,7 @@ class Uses:
         self.imports: dict[str, str] = {}
         self.declared_global: set[str] = set()
         self.changes_argument = False
+        self.imports_locally = False
         # The bodies of the functions defined here, which run later. Methods are under their
         # names, and everything else is under "".
         self.bodies: list[tuple[str, Uses]] = []
@@ -109,6 +121,7 @@ class _Scanner(ast.NodeVisitor):
     def visit_Subscript(self, node: ast.Subscript) -> None:
         if not isinstance(node.ctx, ast.Load):
             self.uses.changes.add(root(node))
+            self.uses.altered.add(getattr(node.value, "attr", ""))
         self.visit_all((node.value, node.slice))
 
     def visit_Expr(self, node: ast.Expr) -> None:
@@ -141,13 +154,26 @@ class _Scanner(ast.NodeVisitor):
             return
         if isinstance(callee, ast.Attribute) and callee.attr not in DRAWING:
             fresh = isinstance(callee.value, ast.Call) and isinstance(callee.value.func, ast.Name)
-            if root(callee) == "globals" or (not fresh and (for_effect or callee.attr in CHANGING)):
-                self.uses.orders.add((root(callee), callee.attr))
+            if for_effect or callee.attr in CHANGING:
+                self.uses.altered.add(getattr(callee.value, "attr", ""))
+                if fresh:
+                    self.note_alias(ast.Name(RESULT), callee.value)
+                self.uses.orders.add((RESULT if fresh else root(callee), callee.attr))
         self.visit(callee)
 
     def note_alias(self, target: ast.expr, value: ast.expr) -> None:
         held = _held(value)
+        if held and isinstance(target, ast.Attribute):
+            self.uses.kept.add(target.attr)
         self.uses.aliases.update((name, other) for name in _held(target) for other in held)
+        if isinstance(value, ast.Call):
+            given = _held(ast.List([*value.args, *(word.value for word in value.keywords)]))
+            callee = root(value)
+            self.uses.results.update((a, callee, b) for a in _held(target) for b in {"", *given})
+
+    def visit_Return(self, node: ast.Return) -> None:
+        self.uses.returns |= _held(node.value or ast.Pass())
+        self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> None:
         for target in node.targets:
@@ -219,7 +245,15 @@ class _Scanner(ast.NodeVisitor):
             if node.decorator_list and arguments and arguments[0].arg in ("self", "cls"):
                 self.uses.changes |= _held(arguments[0].annotation or ast.Pass())
             inner.visit_all(node.body)
-        self.uses.bodies.append(("", _as_body(inner.uses, {a.arg for a in arguments})))
+        body = _as_body(inner.uses, {argument.arg for argument in arguments})
+        with_defaults = [
+            *zip(reversed(spec.posonlyargs + spec.args), reversed(spec.defaults), strict=False),
+            *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
+        ]
+        for argument, default in with_defaults:
+            if default is not None and argument.arg in inner.uses.changes:
+                body.changes |= _held(default)
+        self.uses.bodies.append(("", body))
 
     visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
 
@@ -238,18 +272,20 @@ class _Scanner(ast.NodeVisitor):
             # In a class body a name may be the class's own or the module's, so reads are kept.
             inner.words |= inner.reads
             inner.binds &= inner.declared_global
+            inner.aliases = {(node.name, other) for _, other in inner.aliases}
             _merge(self.uses, inner, set())
 
 
 def _as_body(inner: Uses, arguments: set[str]) -> Uses:
     """Return a function's uses as the enclosing scope sees them, its own functions included."""
-    local = (inner.binds | arguments) - inner.declared_global
+    local = (inner.binds | arguments | {RESULT}) - inner.declared_global
     for _, nested in inner.bodies:
         _merge(inner, nested, set())
     inner.bodies = []
     body = Uses()
     _merge(body, inner, local)
-    passed_on = {name for callee, name, effect in inner.handed if effect and callee != "print"}
+    body.returns = {ARGUMENT if name in arguments else name for name in inner.returns} - local
+    passed_on = {name for callee, name, effect in inner.handed if effect and callee not in SHOWING}
     changed = inner.changes | {name for name, _ in inner.orders} | passed_on
     body.changes_argument = bool(changed & (arguments - {"self"}))
     return body
@@ -260,12 +296,17 @@ def _merge(outer: Uses, inner: Uses, local: set[str]) -> None:
     changed = {name for name, _ in inner.orders if name in local} | inner.changes
     while more := {b for a, b in inner.aliases if a in changed and a in local} - changed:
         changed |= more
-    inner.changes |= changed
-    outer.changes |= changed - local
+    outer.changes |= inner.changes - local
+    # Something held by the name changes, which for a library such as np.c_ is not the library.
+    outer.orders.update((name, "") for name in changed - inner.changes - local)
+    inner.changes |= changed & local
     for kind in ("binds", "reads", "bare", "calls"):
         getattr(outer, kind).update(getattr(inner, kind) - local)
     for kind in ("orders", "aliases", "attributes"):
         getattr(outer, kind).update(pair for pair in getattr(inner, kind) if pair[0] not in local)
     outer.handed.update(call for call in inner.handed if call[1] not in local)
     outer.words |= inner.words
+    outer.kept |= inner.kept
+    outer.altered |= inner.altered
+    outer.imports_locally |= inner.imports_locally or bool(inner.imports)
     outer.bodies += inner.bodies

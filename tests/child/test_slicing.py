@@ -22,6 +22,7 @@ UNNEEDED = [
     f"for t in range(3):\n    results = f({FATAL})",
     f"print(SIX, np.mean({FATAL}))",
     f"np.random.seed({FATAL})",
+    f"def train(w):\n    w[0] = {FATAL}\ntrain(SIX)",
     f"def main():\n    print(f(SIX))\n    {FATAL}\nmain()",
     f"if __name__ == '__main__':\n    {FATAL}",
     "!pip install numpy\n%matplotlib inline\nfiles = !ls\nnp.mean?\npip install -q tqdm",
@@ -66,6 +67,7 @@ NEEDED = [
     "globals().update(N=7)\ndef f(x): return N",
     "try:\n import nothing_here\n N = 0\nexcept ImportError:\n N = 7\ndef f(x): return N",
     "N = 3\nM = N\nN = 4\ndef f(x): return M + N",
+    "N = 3\ndef g(): return N\nM = g()\nN = 4\ndef f(x): return M + N",
     "N = 3\nN += 4\ndef f(x, n=N): return n\nN = 0",
     "import numpy as np\nM = np.eye(2)\nnp.fill_diagonal(M, 7)\ndef f(x): return int(M[0, 0])",
     "import math\nmath.seven = 7\ndef f(x): return math.seven",
@@ -172,12 +174,19 @@ STATEMENTS = [
     "{a} = [{g}()]",
     "push({a})",
     "{a} = same({b})",
+    "same({a}).append({n})",
+    "def {g}(): return {a}\n{b} = {g}()",
+    "class K:\n v = {a}\nK.v.append({n})",
+    "box = Box({a})\nbox.put()",
 ]
 PRELUDE = """a = [1]; b = [2]; c = [3]
 def g(): pass
 def h(): pass
 def push(items): items.append(0)
 def same(items): return items
+class Box:
+    def __init__(self, items): self.items = items
+    def put(self): self.items.append(1)
 """
 lists = st.sampled_from("abc")
 statements = st.builds(
