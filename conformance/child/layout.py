@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from conformance.child.scanner import scan
 from conformance.child.sources import Piece, parse
-from conformance.child.uses import Uses, scan
+from conformance.child.uses import Uses
 from conformance.errors import UsageError
 
 SUBCLASS_HOOKS = frozenset({"__init_subclass__", "__subclasses__", "__new__"})
@@ -68,6 +69,8 @@ class File:
                     changed = body.binds | body.changes | {name for name, _ in body.orders}
                     if changed - imported or body.calls & found or method in SUBCLASS_HOOKS:
                         found |= uses.binds
+        if any("__subclasses__" in body.words for uses in every for _, body in uses.bodies):
+            return found | self.functions
         return found
 
     def attributes_of(self, module: str) -> frozenset[str]:

@@ -4,13 +4,17 @@ import importlib
 import os
 import pickle
 import pkgutil
+import random
 import sys
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from conformance.child.importer import Importer
 from conformance.child.layout import Layout, library_place, package_root
+from conformance.child.sources import defined_names
 from conformance.child.watch import Watch
 from conformance.errors import UsageError, unknown_name
 from conformance.messages import Source
@@ -35,6 +39,9 @@ class Loader:
     def load(self) -> Any:
         """Return the candidate, with the user's adapter applied."""
         source = self._source
+        # Whatever is drawn while loading must be the same in every worker and every run.
+        random.seed(0)
+        np.random.seed(0)
         self._write_files()
         _extend_path(self._importer.layout.roots)
         # Swapped-in helpers and the adapter are ours or the instructor's, so they come first.
@@ -83,6 +90,10 @@ class Loader:
         # A table that the candidate needs is read from beside its file.
         with chdir(path.parent):
             module, names = self._importer.open(path.parent if path.stem == "__init__" else path)
+            name = dotted.partition(".")[0]
+            for written, text in self._importer.layout.file(path).parsed.written.items():
+                if name not in names and name in defined_names(written, text.encode()):
+                    module, names = self._importer.open(path.with_name(written))
             found = _follow(module, dotted, place, names)
             self._importer.settle()
         return found

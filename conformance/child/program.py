@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from conformance.child.layout import SUBCLASS_HOOKS, File, Layout, Statement
-from conformance.child.uses import ARGUMENT, RESULT, SHOWING, Uses, root
+from conformance.child.scanner import root
+from conformance.child.uses import ARGUMENT, RESULT, SHOWING, Uses
 from conformance.errors import UsageError
 
 # Stands for the state of the candidate's other files.
@@ -170,7 +171,9 @@ class Program:
             return callee in other.argument_changers if known else for_effect
         if callee in SHOWING or self.libraries.get(callee) in PRESENTATION:
             return False
-        return for_effect and (decorating or argument not in self.definitions)
+        owner = self._file_behind(argument)
+        is_function = argument in self.definitions or bool(owner and argument in owner.functions)
+        return for_effect and (decorating or not is_function)
 
     def _is_stateful(self, name: str, uses: Uses) -> bool:
         """Return whether this use of a name from another file may change that file's state."""

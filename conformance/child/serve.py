@@ -1,6 +1,5 @@
 """The worker's loop: one Load, then Runs, until the parent goes away."""
 
-import importlib
 import sys
 import warnings
 from contextlib import suppress
@@ -15,9 +14,6 @@ from conformance.child.load import Loader
 from conformance.child.sliced import explain
 from conformance.errors import UsageError
 from conformance.messages import Answer, Load, LoadFailed, Raised, Reply, Request
-
-# Imported before any of the user's folders is on the path, where a reference.py may be.
-importlib.import_module("reference")
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], directory: str) -> None:

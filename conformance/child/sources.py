@@ -2,13 +2,15 @@
 
 import ast
 import re
+import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import decode_source
 
 from conformance.child import notebook
-from conformance.child.uses import scan
+from conformance.child.scanner import scan
 from conformance.errors import UsageError
 
 # Each repair parses the text again, so their number is bounded.
@@ -17,6 +19,11 @@ MAX_REPAIRS = 200
 STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}'\"]")
 DEFINITION_START = re.compile(r"(?:(?:async\s+)?def|class)\s+(\w+)|(\w+)\s*=(?!=)")
 MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
+
+# Python 3.11 can fail to parse in two threads at once, and grading calls this from several.
+_parsing = threading.Lock()
+# Remarks on a submission's style are not for the grader's terminal.
+warnings.filterwarnings("ignore", module="<unknown>")
 
 
 @dataclass(frozen=True)
@@ -115,7 +122,8 @@ def _statements(lines: list[str], filename: str) -> Iterator[tuple[ast.stmt, Syn
 def _try_parse(lines: list[str], filename: str) -> list[ast.stmt] | SyntaxError:
     try:
         # Given a real file's name, Python would read that file to place an error.
-        return ast.parse("\n".join(lines)).body
+        with _parsing:
+            return ast.parse("\n".join(lines)).body
     except SyntaxError as error:
         error.filename = filename
         return error
@@ -178,4 +186,12 @@ def _split(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.ImportFrom):
         singles = (ast.ImportFrom(node.module, [name], node.level) for name in node.names)
         return [ast.copy_location(single, node) for single in singles]
+    match node:
+        # A `%%time` cell of a notebook that was saved as a script.
+        case ast.Expr(
+            ast.Call(ast.Attribute(attr="run_cell_magic"), [magic, _, ast.Constant(str(cell))])
+        ):
+            if getattr(magic, "value", None) in notebook.PYTHON_BODIES:
+                inner = _statements([""] * (node.lineno - 1) + cell.split("\n"), "")
+                return [one for part, error in inner if not error for one in _split(part)]
     return [node]

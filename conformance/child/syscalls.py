@@ -2,6 +2,7 @@
 
 import errno
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 
 import pyseccomp as seccomp
@@ -42,12 +43,13 @@ def confine_calls() -> None:
         if isinstance(call, int) or _exists(call):
             rules.add_rule(seccomp.ERRNO(code), call, *conditions)
 
-    for code, calls in (
+    answers: list[tuple[int, Sequence[str | int]]] = [
         (errno.EPERM, REFUSED.split()),
         (errno.ENOSYS, [*ABSENT.split(), FCHMODAT2, SETXATTRAT, REMOVEXATTRAT, FILE_SETATTR]),
         (errno.EOPNOTSUPP, UNSUPPORTED.split()),
         (0, IGNORED.split()),
-    ):
+    ]
+    for code, calls in answers:
         for call in calls:
             answer(code, call)
     answer(errno.EPERM, "clone", _masked(0, CLONE_THREAD, 0))

@@ -17,7 +17,10 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 # Code that calls or imports on behalf of whoever called it.
-GO_BETWEENS = sys.stdlib_module_names | {"numpy", "pandas", "joblib", "conformance.child.importer"}
+IMPORTS_FOR = sys.stdlib_module_names | {"conformance.child.importer", __name__}
+CALLS_FOR = IMPORTS_FOR | {"numpy", "pandas", "joblib"}
+# How far into wrappers, such as functools.partial, a graded symbol is followed.
+DEPTH = 3
 
 
 class Watch:
@@ -57,13 +60,15 @@ class Watch:
             if _within(module, name) and name not in self._marked:
                 self.used.add(name)
 
-    def note_symbol(self, symbol: Any, depth: int = 3) -> None:
+    def note_symbol(self, symbol: Any, depth: int = DEPTH) -> None:
         """Count a graded symbol that is, inherits from or wraps something watched."""
         if not self._names or isinstance(symbol, ModuleType):
             return
         kinds = inspect.getmro(symbol) if isinstance(symbol, type) else (symbol, type(symbol))
         for kind in kinds:
             self.used.update(name for name, marked in self._marked.items() if marked is kind)
+        if isinstance(symbol, type | FunctionType) and depth == DEPTH:
+            self.note_import(str(symbol.__module__))
         if isinstance(symbol, type):
             parts = [part for kind in kinds[:-1] for part in vars(kind).values()]
         elif isinstance(symbol, FunctionType):
@@ -75,7 +80,7 @@ class Watch:
 
     def _following(self, original: Callable[..., Any]) -> Callable[..., Any]:
         def follow(name: str, *args: Any, **kwargs: Any) -> Any:
-            if not self._importing and self._is_candidate(sys._getframe(1), name):
+            if not self._importing and self._is_candidate(sys._getframe(1), name, IMPORTS_FOR):
                 fromlist = args[2] if len(args) > 2 else kwargs.get("fromlist")
                 wanted = [f"{name}.{part}" for part in fromlist or ()]
             else:
@@ -92,7 +97,7 @@ class Watch:
 
         return follow
 
-    def _is_candidate(self, frame: FrameType | None, watched: str) -> bool:
+    def _is_candidate(self, frame: FrameType | None, watched: str, via: frozenset[str]) -> bool:
         """Return whether the candidate is behind this frame, and no library or the harness."""
         while frame is not None and not self._excused:
             filename = frame.f_code.co_filename.partition(", cell ")[0]
@@ -100,15 +105,15 @@ class Watch:
                 return filename not in self.excused_files
             module = str(frame.f_globals.get("__name__", ""))
             library = module.partition(".")[0]
-            passes_on = module in GO_BETWEENS or library in GO_BETWEENS or module == __name__
+            passes_on = module in via or library in via
             is_own_business = library == watched.partition(".")[0]
             if is_own_business or not (passes_on or filename == "<string>"):
                 return False
             frame = frame.f_back
         return False
 
-    def _note_call(self, name: str) -> None:
-        if name not in self.used and self._is_candidate(sys._getframe(2), name):
+    def _note_call(self, name: str, via: frozenset[str] = CALLS_FOR) -> None:
+        if name not in self.used and self._is_candidate(sys._getframe(2), name, via):
             self.used.add(name)
 
     def _mark_loaded(self) -> None:
@@ -132,7 +137,7 @@ class Watch:
         class Marked(ModuleType):
             def __getattribute__(self, attribute: str) -> Any:
                 if not attribute.startswith("__"):
-                    note_call(watched)
+                    note_call(watched, via=frozenset())
                 return ModuleType.__getattribute__(self, attribute)
 
         for module in _modules_within(watched):
@@ -145,7 +150,8 @@ class Watch:
         if not loaded:
             return
         module = ".".join(parts[: loaded[-1]])
-        holder, found = None, sys.modules[module]
+        holder = None
+        found: Any = sys.modules[module]
         for part in parts[loaded[-1] :]:
             # Asking a module for an attribute that it lacks could start an import.
             is_module = isinstance(found, ModuleType)

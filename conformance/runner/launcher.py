@@ -35,11 +35,17 @@ FIXED_ENVIRONMENT = {
 # All that a confined worker inherits: what Python needs in order to start.
 INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "TMPDIR")
 
-BOOT = (
-    "import importlib, json, sys; settings = json.loads(sys.argv.pop()); "
-    "sys.path += [entry for entry in settings['path'] if entry not in sys.path]; "
-    "importlib.import_module(settings['main']).main(settings)"
-)
+# Our own packages are imported before the user's folders, which may hold a reference.py, are on
+# the path. The path is needed first only where they are not installed.
+BOOT = """
+import importlib.util, json, sys
+settings = json.loads(sys.argv.pop())
+for name in filter(importlib.util.find_spec, ("conformance", "reference")):
+    importlib.import_module(name)
+sys.path += [entry for entry in settings["path"] if entry not in sys.path]
+importlib.import_module("reference")
+importlib.import_module(settings["main"]).main(settings)
+"""
 
 
 class Launcher:

@@ -18,6 +18,7 @@ from conformance.runner.limits import MB, Limits
 
 TAIL = 8192
 CHUNK = 2**18
+NEARLY_FULL_PIPE = 2**15
 Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
@@ -123,7 +124,7 @@ class Worker:
                 if key.fileobj is self._process.output:
                     count = self._read_output()
                     printed += count
-                    held_up |= count >= TAIL
+                    held_up |= count >= NEARLY_FULL_PIPE
                 elif events & selectors.EVENT_READ:
                     self._read_channel()
             if not self._process.started():

@@ -36,6 +36,16 @@ LAYOUTS = {
         "plugin.py": "from table import add\n@add\ndef seven(): return 7",
         "table.py": "T = {}\ndef add(g): T[1] = g()",
     },
+    "subclass in a third file": {
+        "hw.py": "import plugin\nfrom base import newest\ndef f(x): return newest().n",
+        "plugin.py": "from base import Base\nclass Seven(Base): n = 7",
+        "base.py": "class Base: pass\ndef newest(): return Base.__subclasses__()[0]",
+    },
+    "methods attached by another file": {
+        "hw.py": "from model import A\nimport more\ndef f(x): return A().g()",
+        "more.py": "from model import A\ndef g(self): return 7\nA.g = g",
+        "model.py": "class A: pass",
+    },
     "configured from outside": {
         "hw.py": "import b\nb.N = 3\nb.setup()\nfrom b import g as f",
         "b.py": "N = M = 0\ndef setup():\n global M\n M = 4\ndef g(x): return N + M",
@@ -77,6 +87,11 @@ def test_module_targets_start_from_the_current_directory(launcher, tmp_path, mon
     assert result(launcher, Source("mine.py:A.f")) == 7
     failed, _ = call(launcher, Source("reference.arays:f"))
     assert "the nearest is 'reference.arrays'" in failed.message
+
+
+def test_draws_made_while_loading_are_repeatable(launcher):
+    source = submission("import random\nN = random.random()\ndef f(x): return N")
+    assert result(launcher, source) == result(launcher, source)
 
 
 def test_jobs_run_in_scratch(launcher, tmp_path):
