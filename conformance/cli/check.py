@@ -1,0 +1,62 @@
+"""`conformance check`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from conformance.cli import complain
+from conformance.cli.judging import file_of, judging_options, pairs, setting
+from conformance.cli.output import Output, Progress, output_options
+from conformance.runner.launcher import Launcher
+
+
+@click.command("check")
+@click.argument("target")
+@judging_options
+@click.option("--set", "fixed", metavar="NAME=VALUE", multiple=True, help="Fix an argument.")
+@click.option(
+    "--guess", metavar="SUBJECT=VALUE", multiple=True, help="Replace a guess that a report shows."
+)
+@click.option(
+    "--adapter", metavar="FILE.py:FUNCTION", help="Gives the candidate the method's interface."
+)
+@output_options
+def command(
+    target: str,
+    method: str | None,
+    fixed: Sequence[str],
+    guess: Sequence[str],
+    adapter: str | None,
+    output: Output,
+    **options: Any,
+) -> int:
+    """Judge one implementation, and name its mistake.
+
+    TARGET is package.module:Name, path/file.py:Name or path/notebook.ipynb:Name.
+
+    Exit status: 0 conforms, 1 deviates, 2 error, 3 inconclusive.
+    """
+    settings = {name: setting(value) for name, value in pairs("--set", fixed).items()}
+    overrides = pairs("--guess", guess)
+    output.spare([file_of(target), file_of(adapter)])
+    # The launcher comes first, so that its process imports NumPy while this one does.
+    with Launcher() as launcher, Progress() as progress:
+        from conformance.engine.options import Options
+        from conformance.engine.session import Session
+        from conformance.messages import Source
+        from conformance.record import EXIT_STATUS
+        from conformance.render.check import check_report
+
+        source = Source(target, adapter, settings, overrides)
+        record = Session(launcher).check(source, method, Options(**options, progress=progress))
+
+    never_ran = record.verdict == "error" and not record.requirements
+    says_more = record.adapter_source or record.notes or record.output
+    if not never_ran or says_more or output.format != "table" or output.path:
+        output.write(check_report(record))
+    if never_ran:
+        complain(record.summary)
+    elif output.path:
+        click.echo(f"{record.verdict}: see {output.path}", err=True)
+    return EXIT_STATUS[record.verdict]

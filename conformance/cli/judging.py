@@ -1,0 +1,86 @@
+"""The options that `check` and `compare` share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from conformance.errors import UsageError
+
+WORDS = {"true": True, "false": False, "none": None, "null": None, "inf": float("inf")}
+
+
+def judging_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --method, and the options that are fields of the engine's Options."""
+    options = [
+        click.option(
+            "--method",
+            metavar="ID",
+            help="An id from `conformance list`, or a spec FILE.py. Inferred where it is clear.",
+        ),
+        click.option("--accept", metavar="ID", multiple=True, help="Let a convention pass."),
+        click.option("--reject", metavar="ID", multiple=True, help="Do not let a convention pass."),
+        click.option(
+            "--require",
+            metavar="CAPABILITY",
+            multiple=True,
+            help="Do not let the candidate decline it.",
+        ),
+        click.option(
+            "--level",
+            type=click.Choice(["core", "edge", "stress"], case_sensitive=False),
+            default="edge",
+            show_default=True,
+            help="The highest level that counts.",
+        ),
+        click.option(
+            "--profile",
+            type=click.Choice(["standard", "thorough"], case_sensitive=False),
+            default="standard",
+            show_default=True,
+            help="thorough adds a live search for failing inputs.",
+        ),
+        click.option(
+            "--seed",
+            type=click.IntRange(0, 2**63 - 1),
+            metavar="N",
+            default=0,
+            help="Draw other cases.",
+        ),
+        click.option(
+            "--timeout",
+            "seconds",
+            type=click.FloatRange(0, 1e6, min_open=True),
+            metavar="SECONDS",
+            help="Time allowed for one fit.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def pairs(option: str, given: Sequence[str]) -> dict[str, str]:
+    """Split each NAME=VALUE."""
+    found = {}
+    for one in given:
+        name, equals, value = (part.strip() for part in one.partition("="))
+        if not name or not equals:
+            raise UsageError(f"{option} takes NAME=VALUE, not {one!r}")
+        found[name] = value
+    return found
+
+
+def setting(text: str) -> Any:
+    """Read a value as a Python literal, or else as a word."""
+    import ast
+
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError):
+        return WORDS.get(text.lower(), text)
+
+
+def file_of(target: str | None) -> str | None:
+    """Return the part of a target that may be a path."""
+    return target and target.rpartition(":")[0]

@@ -1,0 +1,68 @@
+"""Numbers, arrays and agreements as short text."""
+
+from typing import Any
+
+from conformance.record import Agreement
+from conformance.render.document import Cell, Marked, Tone
+
+TONES: dict[str, Tone] = {
+    "conforms": "good",
+    "pass": "good",
+    "deviates": "bad",
+    "fail": "bad",
+    "crash": "bad",
+    "timeout": "bad",
+    "error": "unsure",
+    "inconclusive": "unsure",
+    "blocked": "quiet",
+    "not-applicable": "quiet",
+}
+
+
+def marked(word: str) -> Marked:
+    """Return a verdict or status in its colour."""
+    return Marked(word, TONES[word])
+
+
+def shown(value: Any, most: int, digits: int = 6) -> str:
+    """Return a value with at most this many entries per axis, and a matrix's rows on lines.
+
+    >>> shown([0.5, 1 / 3, 2.0, 7], most=3)
+    '[0.5, 0.333333, 2, … 1 more]'
+    """
+    if isinstance(value, float):
+        return f"{value:.{digits}g}"
+    if not isinstance(value, list):
+        return str(value)
+    entries = [shown(one, most, digits).replace("\n ", " ") for one in value[:most]]
+    entries += [f"… {len(value) - most} more"] if len(value) > most else []
+    is_matrix = any(isinstance(one, list) and len(one) > 1 for one in value)
+    return "[" + (",\n " if is_matrix else ", ").join(entries) + "]"
+
+
+def share(agreeing: int, cases: int) -> str:
+    """Return a percentage that is 100% only if all agree.
+
+    >>> share(999, 1000)
+    '99%'
+    """
+    return f"{100 * agreeing // cases}%" if cases else "–"
+
+
+def agreement_cells(agreement: Agreement | None, brief: bool = False) -> list[Cell]:
+    """Return the share of cases that agree, and the largest error."""
+    if agreement is None:
+        return [Marked("–", "quiet"), None]
+    agreeing, cases, error = agreement.agreeing, agreement.cases, agreement.largest_error
+    text = f"{agreeing}/{cases}" if brief else f"{share(agreeing, cases)} of {cases}"
+    return [
+        Marked(text, None if agreeing == cases else "bad"),
+        None if error is None else f"{error:.2g}",
+    ]
+
+
+def agreement_numbers(agreement: Agreement | None) -> list[Cell]:
+    """Return cases, share agreeing and largest error, for a spreadsheet."""
+    if agreement is None or not agreement.cases:
+        return [None, None, None]
+    return [agreement.cases, agreement.agreeing / agreement.cases, agreement.largest_error]
