@@ -36,6 +36,8 @@ class Importer:
         self.watch = watch
         self.leash = Leash()
         self.notes: list[str] = []
+        # Why each global that a job may yet reach was left undefined.
+        self.missing: dict[str, str] = {}
         self._swaps = swaps
         self._modules: dict[Path, ModuleType] = {}
         self._executions: dict[Path, Execution] = {}

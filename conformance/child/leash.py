@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-CPU_SECONDS = 2.0
+# CPU seconds for a statement that merely might matter, and for one that changes a needed global.
+DOUBTFUL_SECONDS = 2.0
+CHANGING_SECONDS = 10.0
 # For code that sleeps. It is long, as a busy machine also makes code take its time.
-WALL_SECONDS = 6.0
+WALL_MULTIPLE = 3
 TICK = 0.1
 
 
@@ -29,12 +31,12 @@ class Leash:
         self._deadlines: list[tuple[float, float] | None] = []
 
     @contextmanager
-    def holding(self, doubtful: bool) -> Iterator[None]:
-        """Run a block, raising CutShort in it if it is doubtful and takes too long."""
-        timed = doubtful and not any(self._deadlines) and _has_alarm()
-        cpu = time.process_time() + CPU_SECONDS * self._share
-        wall = time.monotonic() + WALL_SECONDS * self._share
-        self._deadlines.append((cpu, wall) if doubtful else None)
+    def holding(self, seconds: float | None) -> Iterator[None]:
+        """Run a block, raising CutShort in it if it has a limit and passes it."""
+        timed = seconds is not None and not any(self._deadlines) and _has_alarm()
+        allowed = (seconds or 0) * self._share
+        cpu, wall = time.process_time() + allowed, time.monotonic() + WALL_MULTIPLE * allowed
+        self._deadlines.append((cpu, wall) if seconds else None)
         if timed:
             handler = signal.signal(signal.SIGALRM, self._on_tick)
             signal.setitimer(signal.ITIMER_REAL, TICK, TICK)

@@ -17,7 +17,7 @@ from conformance.child.layout import Layout, library_place, package_root
 from conformance.child.sources import defined_names
 from conformance.child.watch import Watch
 from conformance.errors import UsageError, unknown_name
-from conformance.messages import Source
+from conformance.messages import Raised, Source
 
 SUFFIXES = (".py", ".ipynb")
 FORMS = "package.module:Name, path/file.py:Name or path/notebook.ipynb:Name"
@@ -63,6 +63,13 @@ class Loader:
         if adapted is None:
             raise UsageError(f"the adapter {source.adapter} returned nothing")
         return adapted
+
+    def traced(self, raised: Raised) -> Raised:
+        """Return an error in a job, as an ImportError if it only follows from a failure to load."""
+        for name, cause in self._importer.missing.items():
+            if raised.kind == "NameError" and raised.message == f"name {name!r} is not defined":
+                return Raised("ImportError", f"{name} could not be loaded: {cause}", raised.where)
+        return raised
 
     def _write_files(self) -> None:
         for name, content in self._source.files.items():

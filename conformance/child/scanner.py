@@ -10,8 +10,8 @@ from conformance.child.uses import RESULT, Uses, as_body, merge
 CHANGING = frozenset({"pop", "popitem", "popleft", "setdefault", "register", "add", "fit"})
 # Methods whose result is part of their object.
 SHARING = frozenset({"get", "setdefault", "values", "items", "view", "reshape", "ravel"})
-# Every job reseeds, so draws made beforehand are of no account.
-DRAWING = frozenset({"shuffle", "seed"})
+# Every job reseeds, so draws made beforehand are of no account. Nor is what was logged.
+HARMLESS = frozenset({"shuffle", "seed", "debug", "info", "warning"})
 FILE_NAME = re.compile(r"[\w./-]+\.\w{1,7}")
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -126,7 +126,7 @@ class _Scanner(ast.NodeVisitor):
         if isinstance(callee, ast.Call):
             self.visit_Call(callee, for_effect)
             return
-        if isinstance(callee, ast.Attribute) and callee.attr not in DRAWING:
+        if isinstance(callee, ast.Attribute) and callee.attr not in HARMLESS:
             fresh = isinstance(callee.value, ast.Call) and isinstance(callee.value.func, ast.Name)
             if for_effect or callee.attr in CHANGING:
                 self.uses.altered.add(getattr(callee.value, "attr", ""))

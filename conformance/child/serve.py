@@ -40,7 +40,10 @@ def serve(requests: IO[bytes], replies: IO[bytes], directory: str) -> None:
                 answer = bound.run(job)
             else:
                 answer = Answer(failure=Raised("LoadFailed", bound.message))
-            _send(replace(answer, used=tuple(sorted(loader.watch.used))), replies)
+            answer.failure = answer.failure and loader.traced(answer.failure)
+            answer.errors = {name: loader.traced(error) for name, error in answer.errors.items()}
+            answer.used = tuple(sorted(loader.watch.used))
+            _send(answer, replies)
 
 
 def _next_request(requests: IO[bytes]) -> Request | None:

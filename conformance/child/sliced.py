@@ -100,7 +100,7 @@ class Execution:
             return
         self._bound[index] = {}
         before = dict(namespace)
-        self._attempt(index, chosen.chosen[index])
+        self._attempt(index, chosen.chosen[index], chosen.seconds_for(index))
         changed = [name for name, new in namespace.items() if before.get(name, ABSENT) is not new]
         from_library = statement.imported is not None and index not in self.program.siblings
         for name in changed:
@@ -113,11 +113,11 @@ class Execution:
         names = statement.uses.binds.union(changed) & namespace.keys()
         self._bound[index] = {name: namespace[name] for name in names}
 
-    def _attempt(self, index: int, firm: bool) -> None:
+    def _attempt(self, index: int, firm: bool, seconds: float | None) -> None:
         statement, importer = self.program.statements[index], self._importer
         path = list(sys.path)
         try:
-            with importer.watch.excusing(not firm), importer.leash.holding(not firm):
+            with importer.watch.excusing(not firm), importer.leash.holding(seconds):
                 self._execute(statement.piece)
         except BaseException as error:
             # The first failure is the one to report, not the NameErrors that follow from it.
@@ -141,17 +141,17 @@ class Execution:
         return self.namespace[name]
 
     def _account_for_missing(self, chosen: Slice) -> BaseException | None:
-        """Return why a firm name is undefined. Any other raises its error when it is used."""
+        """Return why an unavoidable name is undefined. Others may never be reached."""
         fatal = None
         for name, firm in chosen.final.items():
             if name in self.namespace or name in self.namespace["__builtins__"]:
                 continue
             from_star = firm and chosen.relies_on_star(name)
             error = self._errors.get(name) or (self._errors.get("*") if from_star else None)
-            if error is not None and firm:
+            if error is not None and firm and chosen.cannot_avoid(name):
                 fatal = fatal or error
-            elif error is not None and not chosen.is_passed_around(name):
-                self.namespace[name] = Deferred(lambda error=error: _raise(error))  # type: ignore[misc]
+            elif error is not None:
+                self._importer.missing[name] = explain(error)
         return fatal
 
 
@@ -163,7 +163,3 @@ def explain(error: BaseException) -> str:
     raised = describe(error)
     text = " ".join(f"{raised.kind}: {raised.message}".split()).removesuffix(":")
     return f"{text} ({raised.where})" if raised.where[:1] not in ("", "<") else text
-
-
-def _raise(error: BaseException) -> None:
-    raise error

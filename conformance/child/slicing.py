@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from conformance.child.leash import CHANGING_SECONDS, DOUBTFUL_SECONDS
 from conformance.child.program import (
     DYNAMIC,
     PRESENTATION,
@@ -75,6 +76,15 @@ class Slice:
         is_function = name in self._program.definitions or hasattr(builtins, name)
         return index > self._defined_at and is_function and name in self._called
 
+    def seconds_for(self, index: int) -> float | None:
+        """Return how long a statement may take, or None if nothing could stand in for it."""
+        if not self.chosen[index]:
+            return DOUBTFUL_SECONDS
+        statement, binders = self._program.statements[index], self._program.binders
+        needed = statement.uses.binds & self._firm_names
+        defines = statement.imported or statement.uses.bodies
+        return None if defines or any(len(binders[n]) == 1 for n in needed) else CHANGING_SECONDS
+
     def can_wait(self, index: int) -> bool:
         """Return whether this import can be left until its name is first used."""
         program, statement = self._program, self._program.statements[index]
@@ -93,6 +103,24 @@ class Slice:
     def is_passed_around(self, name: str) -> bool:
         """Return whether the chosen code does more with a name than call it or read from it."""
         return any(name in uses.bare for uses in self._code)
+
+    def cannot_avoid(self, name: str) -> bool:
+        """Return whether firm code reads the name other than under an `if` or a `try`."""
+        statements = self._program.statements
+        pending: list[ast.AST] = [
+            statements[i].piece.node for i, firm in self.chosen.items() if firm
+        ]
+        while pending and name != self._wanted:
+            match node := pending.pop():
+                case ast.Name(found, ast.Load()) if found == name:
+                    return True
+                case ast.If(test) | ast.IfExp(test):
+                    pending.append(test)
+                case ast.Try():
+                    pass
+                case _:
+                    pending += ast.iter_child_nodes(node)
+        return name == self._wanted
 
     def relies_on_star(self, name: str) -> bool:
         """Return whether firm code reads a name that only an `import *` can have supplied."""

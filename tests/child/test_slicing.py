@@ -124,6 +124,20 @@ def test_a_method_that_nothing_calls_may_lack_its_library_and_data(launcher):
     assert result(launcher, submission(code)) == 7
 
 
+def test_missing_data_matters_only_once_it_is_reached(launcher):
+    code = """
+        names = open("missing.csv").readlines()
+        def f(x):
+            if x > 1:
+                print(names[x])
+            return 7
+    """
+    assert result(launcher, submission(code), x=1) == 7
+    failure = call(launcher, submission(code), x=2)[1].failure
+    assert failure.kind == "ImportError"
+    assert "missing.csv" in failure.message
+
+
 def test_plotting_libraries_are_imported_only_when_used(launcher):
     code = """
         import sys
