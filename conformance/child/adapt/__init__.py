@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from conformance.child.adapt.reading import describe
 from conformance.interface import KNOBS, Interface
 from conformance.messages import Answer, Job, Loaded, LoadFailed, Source
 from conformance.observe import run_job
@@ -21,6 +22,8 @@ class Bound:
 
 def bind(original: Any, interface: Interface, source: Source) -> Bound | LoadFailed:
     """Work out how to call the object, which the user's adapter has already been applied to."""
+    if not interface.inputs:
+        return Bound(Loaded(), partial(run_job, partial(describe, original), interface))
     taken = inspect.signature(original).parameters
     names = [parameter.name for parameter in interface.parameters]
     free = [name for name in taken if name not in source.settings]

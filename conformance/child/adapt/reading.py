@@ -1,0 +1,141 @@
+"""What can be learnt about a candidate without running it."""
+
+import inspect
+from collections.abc import Iterator
+from functools import partial
+from types import CodeType
+from typing import Any, NamedTuple
+
+REQUIRED = inspect.Parameter.empty
+FITTING = ("fit", "fit_transform", "fit_predict")
+
+
+class Signature(NamedTuple):
+    """The arguments of a callable, in order, each with its default or REQUIRED."""
+
+    defaults: dict[str, Any]
+    positional_only: frozenset[str] = frozenset()
+    any_positional: bool = False
+    any_keyword: bool = False
+
+    @property
+    def required(self) -> list[str]:
+        return [name for name, default in self.defaults.items() if default is REQUIRED]
+
+
+def signature(function: Any) -> Signature:
+    """Return the signature. A constructor's **kwargs stands for its parents' arguments."""
+    try:
+        listed = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return Signature({}, any_positional=True, any_keyword=True)
+    kinds = {one.kind for one in listed}
+    own = Signature(
+        {
+            one.name: one.default
+            for one in listed
+            if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)
+        },
+        frozenset(one.name for one in listed if one.kind is one.POSITIONAL_ONLY),
+        inspect.Parameter.VAR_POSITIONAL in kinds,
+        inspect.Parameter.VAR_KEYWORD in kinds,
+    )
+    if not (own.any_keyword and isinstance(function, type)):
+        return own
+    parents = [kind for kind in function.__mro__[:-1] if "__init__" in vars(kind)][1:]
+    if not parents:
+        return own
+    inherited = signature(parents[0])
+    # What the parent requires, the child may well supply itself.
+    more = {
+        name: default
+        for name, default in inherited.defaults.items()
+        if name not in own.defaults and default is not REQUIRED
+    }
+    return own._replace(defaults=own.defaults | more)
+
+
+def method_signature(model: Any, name: str) -> Signature:
+    """Return the signature of a method of an instance or of a class, without `self`."""
+    found = signature(getattr(model, name))
+    is_unbound = isinstance(model, type) and not isinstance(
+        inspect.getattr_static(model, name), staticmethod | classmethod
+    )
+    if is_unbound and found.defaults:
+        return found._replace(defaults=dict(list(found.defaults.items())[1:]))
+    return found
+
+
+def is_instance(original: Any) -> bool:
+    """Say whether this is a model that has been constructed already."""
+    if isinstance(original, type) or inspect.ismodule(original):
+        return False
+    return not callable(original) or any(hasattr(original, name) for name in FITTING)
+
+
+def final_step(original: Any) -> Any:
+    """Return the last step of a Pipeline, and anything else as it is."""
+    is_pipeline = is_instance(original) and hasattr(original, "named_steps")
+    return final_step(original.steps[-1][1]) if is_pipeline else original
+
+
+def definition(original: Any) -> Any:
+    """Return the class or function whose code does the work."""
+    original = final_step(original)
+    while isinstance(original, partial):
+        original = original.func
+    return type(original) if is_instance(original) else original
+
+
+def has_method(model: Any, name: str) -> bool:
+    try:
+        return callable(getattr(model, name, None))
+    except Exception:
+        return False
+
+
+def strings_in(original: Any) -> set[str]:
+    """Return the string constants in the candidate's code."""
+    constants = [one for code in _code(original) for one in code.co_consts]
+    nested = [item for one in constants if isinstance(one, tuple | frozenset) for item in one]
+    return {one for one in constants + nested if isinstance(one, str)}
+
+
+def names_in(original: Any) -> set[str]:
+    """Return the attribute and global names that the candidate's code mentions."""
+    return {name for code in _code(original) for name in code.co_names}
+
+
+def documentation(original: Any) -> str:
+    """Return the docstrings of the candidate and of its own methods."""
+    found = definition(original)
+    parts = [found, *vars(found).values()] if isinstance(found, type) else [found]
+    return " ".join(" ".join(str(one.__doc__).split()) for one in parts if callable(one))
+
+
+def describe(original: Any) -> dict[str, list[str]]:
+    """Return what a method can be inferred from."""
+    found = definition(original)
+    family = found.__mro__[:-1] if isinstance(found, type) else [found]
+    return {
+        "names": [str(getattr(one, "__name__", "")) for one in family],
+        "parameters": list(signature(found).defaults),
+        "members": sorted({*dir(found), *names_in(found)}) if isinstance(found, type) else [],
+        "methods": [name for name in dir(found) if name[0] != "_" and has_method(found, name)],
+    }
+
+
+def _code(original: Any) -> Iterator[CodeType]:
+    found = definition(original)
+    members = [found]
+    if isinstance(found, type):
+        members = [one for kind in found.__mro__[:-1] for one in vars(kind).values()]
+    functions = [getattr(one, "__func__", getattr(one, "fget", one)) for one in members]
+    waiting = [inspect.unwrap(one).__code__ for one in functions if _has_code(one)]
+    while waiting:
+        yield (code := waiting.pop())
+        waiting += [one for one in code.co_consts if isinstance(one, CodeType)]
+
+
+def _has_code(member: Any) -> bool:
+    return inspect.isfunction(member) and inspect.isfunction(inspect.unwrap(member))
