@@ -13,6 +13,7 @@ from conformance.kit.case import Case, CaseSource, Random
 from conformance.kit.spec import Spec
 
 DRAWS = 200
+RECENT = 5000
 
 
 class Memo:
@@ -49,7 +50,14 @@ class Bank:
         else:
             self.cases, results = wire.decode(content, tuple[list[Case], dict[bytes, bytes]])
             self.memo = Memo(results)
+        self._recent = Memo()
         self._saved = -1 if content is None else 0
+
+    def recent(self) -> Memo:
+        """Return a memo for results that may recur, but have no end: it is emptied when full."""
+        if len(self._recent.fresh) > RECENT:
+            self._recent = Memo()
+        return self._recent
 
     def save(self) -> None:
         """Store the bank if anything was added to it."""

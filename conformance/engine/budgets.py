@@ -1,5 +1,6 @@
 """Unconverged is not wrong: offers an iterative solver larger budgets before it is failed."""
 
+import itertools
 from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
@@ -96,11 +97,12 @@ def _climb(
     """Try ever more iterations, at every step size first and then at the most promising."""
     knobs = exam.candidate.loaded.knobs
     steps: list[float | None] = [*budget.steps] if "learning_rate" in knobs else [None]
+    offers = [*itertools.product(steps, budget.tolerances if "tol" in knobs else [None])]
     rounds: list[list[Rung]] = []
     for iterations in _iteration_counts(budget, knobs):
         rungs: list[Rung] = []
-        for step in steps:
-            offer = {"max_iter": iterations, "tol": budget.tolerance, "learning_rate": step}
+        for step, tolerance in offers:
+            offer = {"max_iter": iterations, "tol": tolerance, "learning_rate": step}
             rungs.append(_try(exam, case, {name: offer[name] for name in knobs}, any_reading))
             if rungs[-1].shortfall == 0:
                 return "reached", rungs[-1]
@@ -114,7 +116,7 @@ def _climb(
         ):
             exam.stops_early |= _ends_by_step_size(rounds)
             return "stalled", _settled(rounds) or rungs[best]
-        steps = steps[best : best + 2]
+        offers = offers[best : best + 2]
     return "moving", rungs[best]
 
 

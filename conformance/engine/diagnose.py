@@ -11,6 +11,9 @@ from conformance.kit.outputs import NotOffered, Unusable, same_outputs
 from conformance.kit.variants import EditMismatch, edited_module
 from conformance.record import Diagnosis
 
+# Every mistake is tried under each of these many readings.
+PLAINEST, NEAREST = 8, 4
+
 
 def diagnose(exam: Examination) -> list[Diagnosis]:
     """Return the diagnoses. A fault may show another reading to be the true one, which is taken."""
@@ -55,12 +58,7 @@ def _only_match(
     exam: Examination, mistakes: Iterable[Mistake], failed: list[Case], others: list[Case]
 ) -> list[Diagnosis]:
     """Name the one mistake that fits. If two fit, either name could be wrong."""
-    is_core = failed[0].situation is None
-    readings = [exam.reading]
-    if is_core:
-        readings += [
-            one for one in exam.readings() if exam.is_accepted(one) and one is not exam.reading
-        ]
+    readings = [exam.reading] if failed[0].situation else _likely_readings(exam, failed[0])
     matches = {}
     for mistake in mistakes:
         fitting = (
@@ -74,6 +72,17 @@ def _only_match(
     if any(not exam.passes(case, reading) for case in failed):
         exam.reading = reading
     return [Diagnosis(mistake.id, mistake.hint)]
+
+
+def _likely_readings(exam: Examination, case: Case) -> list[Reading]:
+    """Return the plainest readings, and those that come nearest to the candidate on a case."""
+
+    def distance(reading: Reading) -> float:
+        return max(one.excess for one in exam.best(case, reading)[1].values())
+
+    accepted = list(filter(exam.is_accepted, exam.readings()))
+    nearest = sorted(accepted[PLAINEST:], key=distance)[:NEAREST]
+    return list(dict.fromkeys([exam.reading, *accepted[:PLAINEST], *nearest]))
 
 
 def _fits(exam: Examination, reading: Reading, failed: list[Case], others: list[Case]) -> bool:

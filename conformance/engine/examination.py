@@ -16,7 +16,7 @@ from conformance.kit.outputs import NotOffered, Outputs, Unusable
 from conformance.record import LEVELS, Level
 
 # A reading that fails this many cases before it passes one is not followed further.
-HOPELESS = 6
+HOPELESS = 3
 
 
 @dataclass(eq=False)
@@ -50,7 +50,7 @@ class Examination:
         # Cases on which a failure may only mean that the solver needed longer.
         self.unconverged: set[Case] = set()
         self.stops_early = False
-        self._findings: dict[tuple[Attempt, Reading], Findings] = {}
+        self._findings: dict[tuple[Attempt, frozenset[str], float | None], Findings] = {}
         self._estimates: dict[Reading, Reading | None] = {}
 
     def run_bank(self) -> None:
@@ -63,6 +63,12 @@ class Examination:
         )
         self.attempts = {case: [Attempt(got)] for case, got in results.items()}
         self._set_aside_declined()
+        idle = {
+            one.id
+            for one in self.spec.conventions
+            if one.where and not one.is_default and not any(map(one.where, self.attempts))
+        }
+        self._readings = [one for one in self._readings if not one.ids & idle]
         self.abandoned = [one for one in cases if one not in results and self._is_handled(one)]
         self.choose_reading()
 
@@ -97,12 +103,13 @@ class Examination:
 
     def best(self, case: Case, reading: Reading | None = None) -> tuple[Attempt, Findings]:
         """Return the attempt that does best under the reading, with its findings."""
-        reading = reading or self.reading
+        reading = (reading or self.reading).on(case)
         judged = []
         for attempt in self.attempts[case]:
-            if (attempt, reading) not in self._findings:
-                self._findings[attempt, reading] = self.oracle.judge(case, attempt.got, reading)
-            judged.append((attempt, self._findings[attempt, reading]))
+            key = (attempt, reading.ids, reading.estimate)
+            if key not in self._findings:
+                self._findings[key] = self.oracle.judge(case, attempt.got, reading)
+            judged.append((attempt, self._findings[key]))
             if all_pass(judged[-1][1]):
                 return judged[-1]
         # Among equals the last wins: it had the larger budget.

@@ -67,6 +67,7 @@ class Oracle:
         against: Callable[[], Outputs] | None = None,
     ) -> Trial:
         """Return what a judge is given."""
+        reading = reading.on(case)
         seen, memo = reading.translate(self.spec, case), self._memo(case, reading)
 
         def remember(name: str, compute: Callable[[], Any]) -> Any:
@@ -81,6 +82,7 @@ class Oracle:
 
     def reference(self, case: Case, reading: Reading) -> Outputs:
         """Return the reference's outputs."""
+        reading = reading.on(case)
         return self._outputs(reading.translate(self.spec, case), reading, self._memo(case, reading))
 
     def _outputs(self, seen: Case, reading: Reading, memo: Memo) -> Outputs:
@@ -98,8 +100,9 @@ class Oracle:
 
     def _memo(self, case: Case, reading: Reading) -> Memo:
         """Only the bank's own cases and readings recur, so only they are kept for good."""
-        recurs = id(case.data) in self._bank_data and reading.estimate is None
-        return self._bank.memo if recurs else self._private
+        if id(case.data) not in self._bank_data:
+            return self._private
+        return self._bank.memo if reading.estimate is None else self._bank.recent()
 
 
 def all_pass(findings: Findings) -> bool:

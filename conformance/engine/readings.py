@@ -51,6 +51,11 @@ class Reading:
     def replace(self, **fields: object) -> "Reading":
         return dataclasses.replace(self, **fields)  # type: ignore[arg-type]
 
+    def on(self, case: Case) -> "Reading":
+        """Return this reading without the conventions that make no difference to the case."""
+        kept = tuple(one for one in self.conventions if not one.where or one.where(case))
+        return self if len(kept) == len(self.conventions) else self.replace(conventions=kept)
+
     def translate(self, spec: Spec, case: Case) -> Case:
         """Return the case in the reference's terms."""
         case = case.with_params(**{**spec.defaults, **case.params})

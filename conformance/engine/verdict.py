@@ -1,10 +1,13 @@
 """Draws the verdict from the requirements' results. Any doubt falls in the candidate's favour."""
 
+import re
+
 from conformance.engine.examination import Examination
 from conformance.record import RequirementResult, Verdict
 
 # A time-out counts as a hang only if every other case took less than this share of the limit.
 QUICK = 0.05
+IMPORTS = re.compile(r"^[\w ]+ raised (ImportError|ModuleNotFoundError)\b")
 
 
 def decide(exam: Examination, results: list[RequirementResult]) -> tuple[Verdict, str]:
@@ -20,6 +23,11 @@ def decide(exam: Examination, results: list[RequirementResult]) -> tuple[Verdict
     ]
     if not answered and (crashed := having("crash")) and crashed[0].failure:
         return "error", f"It could not be run on any case. {crashed[0].failure.message}"
+    missing = [
+        one for one in having("crash") if one.failure and IMPORTS.search(one.failure.message)
+    ]
+    if missing and missing[0].failure and not having("fail"):
+        return "error", f"It needs a module that is not installed. {missing[0].failure.message}"
     slowest = max((answer.cpu_seconds for answer in answered), default=float("inf"))
     hangs = slowest < QUICK * exam.candidate.seconds
     if failed := having("fail", "crash", *(["timeout"] if hangs else [])):
@@ -66,7 +74,7 @@ def notes(exam: Examination) -> list[str]:
     if helped:
         renamed = exam.candidate.loaded.renamed
         enough = ", ".join(
-            f"{renamed.get(name, name)}={value:g}" for name, value in helped[-1].items()
+            f"{renamed.get(name, name)}={value}" for name, value in helped[-1].items()
         )
         said.append(
             f"The defaults fall short of the optimum on {len(helped)} cases; {enough} reaches it."

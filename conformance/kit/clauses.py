@@ -65,6 +65,7 @@ class Convention:
     only_with: str | None = None
     only_without: str | None = None
     is_default: bool = False
+    where: Callable[[Case], bool] | None = None
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,8 @@ class Budget:
 
     iterations: Sequence[int] = (2_000, 20_000, 200_000)
     steps: Sequence[float] = (1.0, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
-    tolerance: float = 1e-12
+    # None switches a stopping rule off, in the solvers that allow it.
+    tolerances: Sequence[float | None] = (1e-12,)
 
 
 @dataclass(frozen=True)

@@ -142,6 +142,7 @@ class Spec:
         estimate: Callable[[Sequence[Trial]], float | None] | None = None,
         only_with: str | None = None,
         only_without: str | None = None,
+        where: Callable[[Case], bool] | None = None,
     ) -> None:
         """Add another right way to define the method. A candidate is held to one per axis.
 
@@ -153,6 +154,7 @@ class Spec:
                    passed on as params(case, number)
         only_with, only_without   it is considered only if the candidate takes, or lacks,
                    this parameter
+        where      it makes a difference only on these cases, which saves work on the others
         """
         pairs = tuple((edits or {}).items())
         self.conventions.append(
@@ -167,6 +169,7 @@ class Spec:
                 only_with,
                 only_without,
                 default,
+                where,
             )
         )
 

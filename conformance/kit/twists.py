@@ -9,7 +9,7 @@ from conformance.kit.case import Case, Data, Random
 from conformance.kit.clauses import Twist
 from conformance.kit.data import on_grid
 
-FEATURES = ("X", "X_new", "init")
+FEATURES = ("X", "X_new", "X_from", "X_to", "init")
 # Powers of two, so that the twisted data is exactly the ordinary data moved or scaled.
 HUGE_OFFSET = 2.0**30
 TINY_SCALE = 2.0**-27

@@ -1,0 +1,121 @@
+"""The mistakes that people make in logistic regression."""
+
+from conformance.kit import Case, Spec
+
+ERRORS = "errors = P - self.T"
+PENALTY = "[:, -W.shape[1] :] + self.R @ W"
+SCORES = "as_queries(self, X) @ self.coef_.T + self.intercept_"
+BEST = "self.predict_proba(X).argmax(axis=1)"
+# Newton's method has the right Hessian only for the right gradient, so it needs more steps.
+PATIENT = {
+    "newton(loss, start) if": "patient(loss, start) if",
+    "def fit_logistic(": """def patient(loss, W):
+    inverse = np.linalg.pinv(loss.hessian(W))
+    for _ in range(400):
+        W = W - (step := inverse @ loss.gradient(W).ravel()).reshape(W.shape)
+        if not abs(step).max() > 1e-5:
+            break
+    return W
+
+
+def fit_logistic(""",
+    "if np.isinf(C):": "if False:",
+}
+
+
+def is_binary(case: Case) -> bool:
+    return len(set(case.y.tolist())) == 2
+
+
+def add_faults(spec: Spec) -> None:
+    """Add the catalogue. Mistakes in training are matched on two classes, where all agree on the model."""
+    for id, hint, edits in [
+        (
+            "squared-error-gradient",
+            "The gradient has an extra factor p(1 − p), so it minimises squared error, not log loss.",
+            {ERRORS: f"{ERRORS}; errors *= P * (1 - P)"},
+        ),
+        (
+            "no-sigmoid-in-training",
+            "The errors are taken from the linear scores, with no sigmoid, which is least squares.",
+            {
+                ERRORS: "errors = (self.A @ W - self.T[:, -W.shape[1] :])",
+                "loss.hessian(W))": "4 * loss.hessian(W))",
+            },
+        ),
+        (
+            "penalty-sign",
+            "The penalty enters the gradient with the wrong sign, so it makes the weights larger.",
+            {PENALTY: "[:, -W.shape[1] :] - self.R @ W"},
+        ),
+    ]:
+        spec.fault(
+            id, hint, {**PATIENT, **edits}, caught_by="logistic_regression.optimum", where=is_binary
+        )
+    for id, hint, edits in [
+        (
+            "one-newton-step",
+            "It stops after one Newton step.",
+            {"newton(loss, start) if": "newton(loss, start, 1) if"},
+        ),
+        (
+            "two-newton-steps",
+            "It stops after two Newton steps.",
+            {"newton(loss, start) if": "newton(loss, start, 2) if"},
+        ),
+        (
+            "penalty-squared",
+            "The penalty's strength is squared.",
+            {"penalised / C)": "penalised / C**2)"},
+        ),
+        (
+            "first-weight-unpenalised",
+            "The first feature's weight is left out of the penalty, as if it were the intercept.",
+            {"    loss = LogLoss(": "    penalised = penalised[1:]\n    loss = LogLoss("},
+        ),
+        (
+            "last-weight-unpenalised",
+            "The last feature's weight is left out of the penalty, as if it were the intercept.",
+            {
+                "    loss = LogLoss(": "    penalised = np.delete(penalised, X.shape[1] - 1, 0)\n    loss = LogLoss("
+            },
+        ),
+        (
+            "intercept-not-used",
+            "The intercept is fitted, but left out when predicting.",
+            {SCORES: "as_queries(self, X) @ self.coef_.T"},
+        ),
+        (
+            "intercept-sign",
+            "The intercept is subtracted when predicting, but added in training.",
+            {SCORES: "as_queries(self, X) @ self.coef_.T - self.intercept_"},
+        ),
+        (
+            "classes-swapped",
+            "The probabilities come in the wrong order: each is that of the other class.",
+            {SCORES: f"-({SCORES})"},
+        ),
+        (
+            "queries-standardised-anew",
+            "New points are standardised with their own mean and spread, not the training data's.",
+            {
+                "self.n_features_in_ = w.T, b, X.shape[1]": "self.n_features_in_ = w.T, b, X.shape[1]; self.X = X",
+                SCORES: "((X - np.mean(X, 0)) / (np.std(X, 0) + 1e-12) * self.X.std(0) + self.X.mean(0)) @ self.coef_.T + self.intercept_",
+            },
+        ),
+        (
+            "scaling-not-undone",
+            "The weights are fitted to standardised features, but applied to raw ones.",
+            {"    W = to_original @ W\n": ""},
+        ),
+    ]:
+        spec.fault(id, hint, edits, caught_by="logistic_regression.optimum", where=is_binary)
+    spec.fault(
+        "threshold-on-log-odds",
+        "predict compares the log-odds with 0.5, where it should compare them with 0.",
+        {
+            BEST: "(self.predict_proba(X) * np.exp([0.5] + [0] * (len(self.classes_) - 1))).argmax(axis=1)"
+        },
+        caught_by="logistic_regression.labels",
+        where=is_binary,
+    )

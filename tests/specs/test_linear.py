@@ -1,0 +1,38 @@
+"""Neighbouring methods do not pass as the linear models or as k-means."""
+
+import pytest
+
+from conformance.messages import Source
+from tests.checking import account, failed, judge
+
+
+@pytest.mark.parametrize(
+    ("method", "neighbour"),
+    [
+        ("ridge", Source("reference.linear.lasso:Lasso")),
+        ("lasso", Source("reference.linear.ridge:Ridge")),
+        ("lasso", Source("sklearn.linear_model:ElasticNet")),
+        ("logistic_regression", Source("sklearn.discriminant_analysis:LinearDiscriminantAnalysis")),
+        ("logistic_regression", Source("sklearn.svm:LinearSVC")),
+        (
+            "perceptron",
+            Source("sklearn.neighbors:KNeighborsClassifier", settings={"n_neighbors": 1}),
+        ),
+        ("kmeans", Source("sklearn.cluster:AgglomerativeClustering")),
+    ],
+    ids=lambda value: getattr(value, "target", value),
+)
+def test_a_neighbour_deviates(method, neighbour):
+    record = judge(method, neighbour)
+    assert record.verdict == "deviates", account(record)
+
+
+@pytest.mark.parametrize(
+    ("method", "twin", "requirement"),
+    [
+        ("logistic_regression", "sklearn.linear_model:LogisticRegression", "tiny-scale-x"),
+        ("kmeans", "sklearn.cluster:KMeans", "outlier"),
+    ],
+)
+def test_stress_finds_where_scikit_learn_goes_wrong(method, twin, requirement):
+    assert f"{method}.{requirement}" in failed(judge(method, twin, level="stress"))
