@@ -1,0 +1,216 @@
+"""The SVM: w is unique but b and the multipliers may not be, so the duality gap decides."""
+
+import numpy as np
+
+from conformance.kit import (
+    Budget,
+    Case,
+    Expected,
+    Finding,
+    Interface,
+    Observation,
+    Outputs,
+    Spec,
+    Tolerance,
+    Twin,
+    at_most,
+    attribute,
+    call,
+    example,
+    holds,
+    picks_the_best,
+    rounding,
+)
+from conformance.kit.observations import PREDICTED_LABELS
+from conformance.specs.kernels import _machines as machines
+from conformance.specs.kernels import _svm_cases as cases
+from conformance.specs.kernels._machines import ORIGIN, source
+from conformance.specs.kernels._svm_gap import Problem, signs
+
+GAP = Tolerance(
+    2e-3,
+    "solvers stop within 0.2% of the least objective, and fixed steps hover within 3%",
+    doubtful=3e-2,
+)
+POLYNOMIAL = {"degree": [2, 3], "gamma": [0.5, 0.25, 0.3], "coef0": [1.5, 0.5, 0.0, 1.0]}
+
+spec = Spec(
+    id="svm",
+    title="Support vector machine",
+    topic="SVM",
+    reference="reference.kernels.svm:SVM",
+    twin=Twin("sklearn.svm:SVC", {"tol": 1e-8}),
+    interface=Interface(
+        "classifier",
+        ("X", "y"),
+        {
+            "labels": PREDICTED_LABELS,
+            "decisions": call("decision_function", "X_new", shape="q", optional=True),
+            "fitted": call("decision_function", "X", shape="n", optional=True),
+            "zeros": Observation(
+                "boundary", "predict", ("starts", "ends"), "sd", finite=False, unless="decisions"
+            ),
+            "support": attribute("support_", optional=True),
+        },
+        machines.PARAMETERS,
+    ),
+    cases=[
+        cases.segmented(one)
+        for one in (
+            source("linear", 4, C=[3.0, 0.3, 10.0, 1.0]),
+            source("rbf", 4, C=[2.0, 10.0, 0.5, 5.0], gamma=[0.3, 0.15, 0.5, 1.5]),
+            source("poly", 4, C=[1.0, 0.5, 4.0, 2.0], **POLYNOMIAL),
+            source("linear", 2, cases.few_rows, C=[0.5, 4.0]),
+            source("rbf", 2, cases.few_rows, C=[1.0, 4.0], gamma=[0.2, 0.6]),
+            source("linear", 1, cases.separable, C=[20.0]),
+            example("iris", machines.iris, C=2.0, kernel="linear", gamma=0.4, degree=3, coef0=0.5),
+        )
+    ],
+    domain=cases.is_well_posed,
+    budget=Budget((1_000, 10_000, 100_000), (0.1, 0.01, 0.003, 0.001, 3e-4, 1e-4, 3e-5), 1e-6),
+    axes={"starts": "sd", "ends": "sd"},
+    library=("sklearn.svm", "sklearn.linear_model.SGDClassifier"),
+)
+
+
+@spec.requirement("svm.optimal", converges=True)
+def optimal(case: Case, got: Outputs, want: Expected) -> Finding:
+    """The fitted function minimises ½||w||² plus C times the hinge losses.
+
+    With predict alone, the best function that has the candidate's boundary is judged.
+    """
+    problem = Problem(case, want)
+    if got.has("decisions"):
+        f = np.r_[got.fitted, got.decisions]
+        message = "The decision values are not those of a minimiser: the duality gap is open."
+        return at_most(problem.gap_of_values(f), GAP, message, f, problem.f)
+    zeros = got.zeros[np.isfinite(got.zeros).all(axis=1)]
+    expected = np.unique(case.y)[(problem.f[len(case.X) :] > 0).astype(int)]
+    message = "No minimiser has this boundary: the duality gap is open."
+    gap = problem.gap_of_boundary(zeros, got.labels, GAP.value)
+    return at_most(gap, GAP, message, got.labels, expected)
+
+
+@spec.requirement("svm.labels", alone="predict does not follow the sign of the decision values.")
+def labels(case: Case, got: Outputs, want: Expected) -> Finding:
+    """predict gives the larger label where the decision value is positive, else the smaller."""
+    classes = np.unique(case.y)
+    f = got.decisions if got.has("decisions") else signs(case, got.labels)
+    message = "A label does not follow the sign of its decision value."
+    return picks_the_best(got.labels, np.c_[0 * f, f], classes, rounding(np.abs(f).max()), message)
+
+
+@spec.requirement(
+    "svm.support", converges=True, alone="support_ leaves out rows that lie inside the margin."
+)
+def support(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """support_ lists every row that lies well inside the margin, or on the wrong side."""
+    is_mask = len(got.support) == len(case.X) and got.support.max() <= 1
+    listed = np.flatnonzero(got.support) if is_mask else got.support.ravel()
+    inside = np.flatnonzero(signs(case, case.y) * got.fitted < 0.8)
+    return holds(
+        np.isin(inside, listed).all(), "A row inside the margin is left out.", listed, inside
+    )
+
+
+machines.awkward_data(spec, cases.segmented_twist)
+spec.situation(
+    "svm.no-free-multiplier",
+    "edge",
+    "It is right when no row lies on the margin, so that b has a whole interval.",
+    cases.segmented(source("linear", 1, cases.balanced, C=[0.02])),
+    cases.segmented(source("rbf", 1, cases.balanced, C=[0.1])),
+)
+
+machines.conventions(spec)
+SOLVE = "maximise(K, y, low, high)"
+# A further row at the origin of the features, with target 0 and no bounds, pins b to zero.
+PINNED = (
+    "(lambda beta, b: (beta[:-1], {b}))(*maximise(np.pad({K}, (0, 1)), np.r_[y, 0], "
+    "np.r_[low, -np.inf], np.r_[high, np.inf]))"
+)
+spec.convention(
+    "penalised-intercept",
+    "The intercept is a weight on a constant feature, penalised like the others.",
+    axis="intercept",
+    edits={SOLVE: PINNED.format(K="K + 1", b="-beta[-1]"), ORIGIN: f"0 * {ORIGIN}"},
+)
+spec.convention(
+    "no-intercept",
+    "The model has no intercept.",
+    axis="intercept",
+    accepted=False,
+    edits={SOLVE: PINNED.format(K="K", b="0.0"), ORIGIN: f"0 * {ORIGIN}"},
+)
+BOUNDS = "low, high = np.where"
+spec.convention(
+    "squared-hinge",
+    "The hinge losses are squared.",
+    accepted=False,
+    edits={
+        "np.maximum(0.0, 1 - margins)": "np.maximum(0.0, 1 - margins) ** 2",
+        BOUNDS: f"K, C = K + np.eye(len(y)) / (2 * C), np.inf; {BOUNDS}",
+    },
+)
+
+machines.kernel_faults(spec, "svm.optimal")
+SOLVED = "return beta, b"
+DECISION = "similarities @ self.dual_coef_ + self.b_"
+for id, hint, edits in [
+    (
+        "intercept-from-all-support-vectors",
+        "b is averaged over all the support vectors. Only those with α < C lie on the margin.",
+        {SOLVED: "return beta, np.mean((y - K @ beta)[beta != 0])"},
+    ),
+    (
+        "intercept-from-all-rows",
+        "b is averaged over all the rows. Only those with 0 < α < C lie on the margin.",
+        {SOLVED: "return beta, np.mean(y - K @ beta)"},
+    ),
+    (
+        "intercept-from-first-support-vector",
+        "b comes from the first support vector, which lies on the margin only if its α < C.",
+        {SOLVED: "return beta, (y - K @ beta)[beta != 0][0]"},
+    ),
+    (
+        "intercept-from-extreme-rows",
+        "b is set midway between the classes' extreme rows, which is right only for a hard margin.",
+        {SOLVED: "return beta, -((K @ beta)[y > 0].min() + (K @ beta)[y < 0].max()) / 2"},
+    ),
+    (
+        "intercept-sign",
+        "The intercept enters the decision value with the wrong sign.",
+        {DECISION: f"{DECISION} - 2 * self.intercept_"},
+    ),
+    (
+        "intercept-not-used",
+        "The decision value leaves out the intercept.",
+        {DECISION: f"{DECISION} - self.intercept_"},
+    ),
+    (
+        "labels-left-out-of-sum",
+        "The decision value sums α·k(xᵢ, x), where it should sum α·y·k(xᵢ, x).",
+        {
+            DECISION: "self.kernel(np.asarray(X), self.support_vectors_) @ abs(self.dual_coef_) + self.intercept_"
+        },
+    ),
+    (
+        "bounded-support-vectors-dropped",
+        "Support vectors with α = C are left out of the decision value. They count too.",
+        {
+            DECISION: "self.kernel(np.asarray(X), self.support_vectors_) @ (self.dual_coef_ * "
+            "(abs(self.dual_coef_) < self.C * (1 - 1e-9))) + self.intercept_"
+        },
+    ),
+    (
+        "linear-prediction",
+        "Predictions use w = Σ α·y·x whatever the kernel, which is right only for the linear one.",
+        {DECISION: "np.asarray(X) @ (self.dual_coef_ @ self.support_vectors_) + self.intercept_"},
+    ),
+    (
+        "decision-sign",
+        "The decision values have the wrong sign: they should be positive for the larger label.",
+        {DECISION: f"-({DECISION})", "(X) > 0": "(X) < 0"},
+    ),
+]:
+    spec.fault(id, hint, edits, caught_by="svm.optimal")
