@@ -1,0 +1,77 @@
+"""`conformance assignment`."""
+
+from pathlib import Path
+
+import click
+
+from conformance.render.escape import one_line
+
+PATH = click.Path(path_type=Path)
+
+
+@click.group("assignment")
+def command() -> None:
+    """Create an assignment, export it, or check your own work against it."""
+
+
+@command.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("more", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--method",
+    "methods",
+    metavar="ID",
+    multiple=True,
+    required=True,
+    help="A method from `conformance list`. More may follow.",
+)
+@click.option("--title", help="By default the folder's name.")
+def new(folder: Path, more: tuple[str, ...], methods: tuple[str, ...], title: str | None) -> None:
+    """Write assignment.toml, starter files and a model solution."""
+    from conformance.grading.scaffold import create
+
+    for path in create(folder, [*methods, *more], title):
+        click.echo(one_line(str(path)))
+
+
+@command.command()
+@click.argument("assignment", type=PATH)
+@click.option(
+    "--to",
+    required=True,
+    type=click.Choice(["gradescope", "prairielearn", "students"], case_sensitive=False),
+)
+@click.option("--out", type=PATH, required=True, help="A new folder, or a name that ends in .zip.")
+@click.option(
+    "--image", default="ml-conformance-grader", help="The Docker image that PrairieLearn is to run."
+)
+def export(assignment: Path, to: str, out: Path, image: str) -> None:
+    """Write a hosted grader's bundle, or the students' copy, which holds no secret."""
+    from conformance.grading import export
+    from conformance.grading.assignment import assignment_file
+
+    export.export(assignment_file(assignment), to, out, image)
+    click.echo(one_line(str(out)))
+
+
+@command.command()
+@click.argument("assignment", type=PATH)
+@click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
+def check(assignment: Path, files: tuple[Path, ...]) -> int:
+    """Mark your own files on the public cases. They run unconfined, with your rights.
+
+    The exit status is 0 if every answer is correct, and otherwise 1.
+    """
+    from conformance.grading.assignment import assignment_file, load_assignment
+    from conformance.grading.feedback import feedback
+    from conformance.grading.plan import make_plan
+    from conformance.grading.score import mark
+    from conformance.grading.single import judge_paths
+    from conformance.render import as_table
+
+    path = assignment_file(assignment)
+    loaded = load_assignment(path)
+    outcomes = judge_paths(loaded, make_plan(loaded, path.parent, None, confined=False), files)
+    document = feedback(loaded, "public cases", outcomes, mark(loaded, outcomes))
+    click.echo(as_table.write(document).encode(), nl=False)
+    return int(any(one.kind != "conforms" for one in outcomes))

@@ -1,0 +1,102 @@
+"""Finds which of a submission's files answers a question.
+
+It only searches text: this process holds the secrets, so it does not even parse their code.
+"""
+
+import re
+from dataclasses import dataclass
+
+from conformance.child.notebook import code_cells
+from conformance.errors import UsageError
+
+CODE = (".py", ".ipynb")
+# The folder for uploads that a later one of the same name has replaced.
+EARLIER = "earlier uploads"
+MOST_TRIED = 4
+
+DEFINITION = re.compile(r"(?m)^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*=(?!=))")
+TOP_LEVEL = re.compile(r"(?m)^(?=[^\s#)\]}])")
+
+
+@dataclass(frozen=True)
+class Target:
+    file: str
+    symbol: str
+
+
+class Code:
+    """The scripts and notebooks of one submission."""
+
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self._texts: dict[str, str] = {}
+        self._unreadable: list[str] = []
+        for name in sorted(files, key=_most_recent_first):
+            try:
+                if name.endswith(CODE):
+                    self._texts[name] = _text(name, files[name])
+            except UsageError:
+                self._unreadable.append(name)
+
+    def targets(self, symbol: str) -> list[Target]:
+        """Return the places to try, of which the best counts. Loading tells if one is wrong."""
+        first = symbol.partition(".")[0]
+        current = [name for name in self._texts if not name.startswith(EARLIER)]
+        word = re.compile(rf"\b{re.escape(first)}\b")
+        found = (
+            [Target(name, symbol) for name in current if first in self._defined(name)]
+            or self._spelt_otherwise(current, symbol)
+            or [Target(name, symbol) for name in current if word.search(self._texts[name])]
+        )
+        # A damaged notebook may have held a better answer than any that can be read.
+        damaged = [
+            Target(name, symbol) for name in self._unreadable if not name.startswith(EARLIER)
+        ]
+        earlier = [Target(name, symbol) for name in self._texts if first in self._defined(name)]
+        any_file = [Target(name, symbol) for name in (*self._texts, *self._unreadable)]
+        return found[:MOST_TRIED] + damaged[:1] or earlier[:1] or any_file[:1]
+
+    def defines(self, symbols: list[str]) -> set[str]:
+        """Return those of the symbols that some file defines."""
+        return {name for file in self._texts for name in self._defined(file)} & {*symbols}
+
+    def reachable(self, symbol: str) -> set[str]:
+        """Return the names that the symbol's definition mentions, directly or through others."""
+        mentions: dict[str, set[str]] = {}
+        for text in self._texts.values():
+            for block in TOP_LEVEL.split(text):
+                if defined := DEFINITION.match(block):
+                    words = re.findall(r"\w+", block)
+                    mentions.setdefault(defined[1] or defined[2], set()).update(words)
+        reached, pending = set(), [symbol.partition(".")[0]]
+        while pending:
+            if (name := pending.pop()) not in reached:
+                reached.add(name)
+                pending += mentions.get(name, ())
+        return reached
+
+    def _defined(self, file: str) -> set[str]:
+        return {one or other for one, other in DEFINITION.findall(self._texts[file])}
+
+    def _spelt_otherwise(self, files: list[str], symbol: str) -> list[Target]:
+        """Find `Kmeans` or `k_means` where `KMeans` is asked for."""
+        return [
+            Target(file, name)
+            for file in files
+            for name in dict.fromkeys(one for one, _ in DEFINITION.findall(self._texts[file]))
+            if name and _letters(name) == _letters(symbol)
+        ]
+
+
+def _text(name: str, content: bytes) -> str:
+    if name.endswith(".ipynb"):
+        return "\n".join(code_cells(name, content).values())
+    return content.decode("utf-8-sig", errors="replace")
+
+
+def _letters(name: str) -> str:
+    return name.replace("_", "").casefold()
+
+
+def _most_recent_first(name: str) -> tuple[bool, str]:
+    """Earlier uploads are numbered from the latest backwards."""
+    return name.startswith(EARLIER), name

@@ -1,0 +1,101 @@
+"""Reads the names that course sites give to downloaded files."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+CANVAS_ANONYMOUS = re.compile(r"(?s)(LATE_)?anon_([0-9A-Za-z]{5})_([0-9]{1,20})_(.+)")
+CANVAS_IDS = re.compile(
+    r"(?=_(?:((?i:LATE))_)?([1-9][0-9]{0,19})_(?:([1-9][0-9]{0,19})_(.+)|((?:text|link)\.html))$)",
+    re.S,
+)
+CANVAS_COPY = re.compile(
+    r"-(?:[0-9]{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.tar)?\.[^.]*$)"
+)
+MOODLE = re.compile(
+    r"(?s)(.*?)(?:_([0-9]{1,20}))?_assignsubmission_(?:file|onlinetext|comments)(?:_(.*))?"
+)
+# The word before the time is "attempt" in the site's language.
+BLACKBOARD = re.compile(r"(?s)(.+_.+?)_[^_]+_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """What the name of one downloaded file or folder says."""
+
+    student: str
+    # The name that the student gave it. Empty if the site made it up.
+    filename: str = ""
+    person: str = ""
+    # Larger for later uploads.
+    serial: int = 0
+    handed_in: datetime | None = None
+    is_late: bool = False
+
+
+def canvas(name: str, known: Collection[str] = ()) -> Upload | None:
+    """Read NAME[_LATE]_USER_ATTACHMENT_FILE. NAME and FILE may hold numbers of their own."""
+    if (found := CANVAS_ANONYMOUS.fullmatch(name)) and not found[2].isdigit():
+        return Upload(found[2], found[4], serial=int(found[3]), is_late=bool(found[1]))
+    readings = [
+        Upload(one[2], one[4] or "", name[: one.start()], int(one[3] or 0), is_late=bool(one[1]))
+        for one in CANVAS_IDS.finditer(name)
+        if re.fullmatch(r"\w*", name[: one.start()])
+    ]
+    return max(
+        readings,
+        key=lambda one: (one.is_late, one.student in known, len(one.student) > 2),
+        default=None,
+    )
+
+
+def without_copy_number(filename: str) -> str:
+    """Undo what Canvas adds to a name that was uploaded before.
+
+    >>> without_copy_number("hw1-2.py")
+    'hw1.py'
+    """
+    return CANVAS_COPY.sub("", filename, count=1)
+
+
+def moodle(name: str) -> Upload | None:
+    """Read NAME_PARTICIPANT_assignsubmission_file, with or without a file's name after it."""
+    found = MOODLE.fullmatch(name)
+    if not found or not (found[1] or found[2]):
+        return None
+    return Upload(found[2] or found[1], found[3] or "", found[1])
+
+
+def blackboard(
+    names: Sequence[str], title: str, known: Collection[str] = ()
+) -> list[Upload | None]:
+    """Read TITLE_USER_attempt_TIME_FILE. Both may hold underscores, so all are read together."""
+    matches = [BLACKBOARD.fullmatch(name) for name in names]
+    heads = [found[1].split("_") for found in matches if found]
+    if not heads:
+        return [None] * len(names)
+    shared = 1
+    while all(len(head) > shared + 1 and head[shared] == heads[0][shared] for head in heads):
+        shared += 1
+
+    def evidence(cut: int) -> tuple[int, bool, int]:
+        listed = sum("_".join(head[cut:]).casefold() in known for head in heads)
+        return listed, _letters("".join(heads[0][:cut])) == _letters(title), cut
+
+    cut = max(range(1, shared + 1), key=evidence)
+    return [_attempt(found, cut) if found else None for found in matches]
+
+
+def _attempt(found: re.Match[str], cut: int) -> Upload | None:
+    student = found[1].split("_", cut)[cut]
+    with suppress(ValueError):
+        handed_in = datetime.strptime(found[2], "%Y-%m-%d-%H-%M-%S")
+        serial = int(found[2].replace("-", ""))
+        return Upload(student, found[3] or "", "", serial, handed_in) if student else None
+    return None
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()

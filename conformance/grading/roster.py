@@ -1,0 +1,261 @@
+"""A course site's own sheet: who is in the class, and where their marks go."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from conformance.errors import UsageError
+from conformance.grading.assignment import Assignment
+from conformance.grading.intake import Submission
+from conformance.grading.score import figure
+from conformance.grading.sheet import Row, read_sheet
+from conformance.render.escape import spreadsheet_text
+
+# Headings, in letters alone, of the columns that say who a student is. The surest come first.
+IDS = """
+    id identifier username studentid sisuserid sisloginid sid userid idnumber studentnumber login
+    integrationid email emailaddress student
+""".split()  # noqa: SIM905
+NAMES = ("student", "fullname", "name", "studentname")
+MARKS = ("grade", "score", "mark", "marks", "points", "total")
+CANVAS_COLUMN = re.compile(r"(?s)(.*?)\s*\([0-9]+\)")
+BLACKBOARD_COLUMN = re.compile(r"(?s)(.*?)\s*(?:\[[^\[]*?([0-9][0-9.,]*)[^\[]*\])?\s*\|[0-9]+")
+CANVAS_TOTAL = re.compile(r"(?i)(current|final|override) (score|points|grade)")
+NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+EXCUSED = ("ex", "n/a")
+
+
+class Roster:
+    def __init__(self, path: Path, assignment: Assignment, column: str | None = None) -> None:
+        sheet = read_sheet(path, lambda cells: _site(cells) is not None)
+        if sheet is None:
+            raise UsageError(
+                f"{path.name} has no column that says who a student is: it needs a heading such "
+                "as ID, Identifier, Username, Student or Email"
+            )
+        self._sheet, self._assignment, self._headings = sheet, assignment, sheet.header.cells
+        self.site = _site(self._headings)
+        letters = list(map(_letters, self._headings))
+        self._ids = [letters.index(name) for name in IDS if name in letters]
+        if not self._ids or (self.site == "moodle" and "identifier" not in letters):
+            # Headings are in the instructor's language, but the columns keep their order.
+            first = next(index for index, heading in enumerate(self._headings) if heading)
+            self._ids = (
+                [first, first + 1, first + 2] if self.site == "moodle" else [first + 2, first + 3]
+            )
+        self._names = [letters.index(name) for name in NAMES if name in letters]
+        self._group = letters.index("group") if "group" in letters else None
+        self._maxima = next((row for row in sheet.rows if _is_points_row(row)), None)
+        self.rows = [row for row in sheet.rows if row is not self._maxima and self.id_of(row)]
+        self._column = self._choose(column)
+        self._check_rows()
+        self.maximum = self._maximum()
+
+    def id_of(self, row: Row, column: int | None = None) -> str:
+        column = self._ids[0] if column is None else column
+        text = row.get(column)
+        if self.site == "moodle" and column == self._ids[0]:
+            return "".join(re.findall(r"[0-9]+", text)[-1:])
+        return text
+
+    def name_of(self, row: Row) -> str:
+        return row.get(self._names[0]) if self._names else ""
+
+    def known(self) -> set[str]:
+        """Return the ids by which the site names its downloads."""
+        return {self.id_of(row).casefold() for row in self.rows}
+
+    def match(
+        self, submissions: Sequence[Submission], layout: str
+    ) -> tuple[dict[Submission, list[int]], list[tuple[str, str]]]:
+        """Return each submission's rows, and the id and name of everyone with no submission.
+
+        Where an id could mean two students, or two submissions one, no mark is entered.
+        """
+        columns = self._ids[:1] if layout == self.site else [*self._ids, *self._names]
+        if layout == "gradescope" and self.site == "canvas":
+            # Canvas's own numbers are not student numbers, though they may look the same.
+            columns = columns[1:]
+        places: dict[str, dict[int, int]] = {}
+        groups: dict[str, list[int]] = {}
+        for index, row in enumerate(self.rows):
+            for column in columns:
+                text = self.id_of(row, column)
+                for key in filter(None, map(_key, {text, text.partition("@")[0]})):
+                    places.setdefault(key, {}).setdefault(index, column)
+            if layout == self.site == "moodle" and self._group is not None:
+                groups.setdefault(_key(row.get(self._group)), []).append(index)
+        matched: dict[Submission, list[int]] = {}
+        claims: Counter[int] = Counter()
+        used: Counter[int] = Counter()
+        for one in submissions:
+            found = next(
+                filter(None, (places.get(_key(id)) for id in (one.student, *one.aliases))), {}
+            )
+            members = groups.get(_key(one.person)) if one.person else None
+            claims.update(members or list(found))
+            if members or len({self.id_of(self.rows[index]) for index in found}) == 1:
+                matched[one] = members or list(found)
+                used.update(found.values())
+        matched = {one: rows for one, rows in matched.items() if all(claims[i] == 1 for i in rows)}
+        column = max(used, key=used.__getitem__, default=self._ids[0])
+        absent = [row for index, row in enumerate(self.rows) if index not in claims]
+        return matched, list(
+            {
+                self.id_of(row, column) or self.id_of(row): self.name_of(row) for row in absent
+            }.items()
+        )
+
+    def filled(self, totals: Mapping[int, float]) -> bytes:
+        """Return the sheet with these rows' marks, scaled to the column's own maximum."""
+        points = self._assignment.points
+        scale = self.maximum / points if self.maximum and points else 1.0
+        models = [*filter(None, [self._maxima]), *self.rows]
+        cells = [cell for row in models for cell in row.cells[self._column :]]
+        mark = "," if any(re.fullmatch(r"[0-9]+,[0-9]{1,2}", cell) for cell in cells) else "."
+        values = [
+            (row, figure(round(totals[index] * scale, 2 if scale != 1 else 6)).replace(".", mark))
+            for index, row in enumerate(self.rows)
+            if index in totals and row.get(self._column).casefold() not in EXCUSED
+        ]
+        if self._column == len(self._headings):
+            blank = {id(row): (row, "") for row in self._sheet.rows}
+            if self._maxima:
+                blank[id(self._maxima)] = (self._maxima, figure(points).replace(".", mark))
+            values = list((blank | {id(row): (row, value) for row, value in values}).values())
+            values.insert(0, (self._sheet.header, spreadsheet_text(self._assignment.title)))
+        return self._sheet.with_column(self._column, values)
+
+    def _choose(self, asked: str | None) -> int:
+        """Return the column for the marks. One past the last stands for a new one."""
+        titles = {i: _title(one, self.site) for i, one in enumerate(self._headings) if one}
+        if asked is not None:
+            found = [i for i in titles if asked == self._headings[i]]
+            found = found or [
+                i
+                for i in titles
+                if _letters(asked) in (_letters(titles[i]), _letters(self._headings[i]))
+            ]
+            return self._only(found, list(titles), f"is called {asked!r}")
+        if self.site == "moodle":
+            return _moodle_grade(self._headings) or 0
+        own = [i for i in titles if self._holds_marks(i)]
+        title = self._assignment.title
+        for fits in (
+            lambda i: _letters(titles[i]) == _letters(title),
+            lambda i: i in own and _starts_alike(titles[i], title),
+            lambda i: own == [i] and not any(NUMBER.match(row.get(i)) for row in self.rows),
+        ):
+            if found := list(filter(fits, titles)):
+                return self._only(found, found, f"is called {title!r}")
+        return self._only([], own, f"is called {title!r}") if own else len(self._headings)
+
+    def _holds_marks(self, column: int) -> bool:
+        heading = self._headings[column]
+        if self.site == "blackboard":
+            return bool(BLACKBOARD_COLUMN.fullmatch(heading))
+        if self.site == "canvas":
+            return bool(CANVAS_COLUMN.fullmatch(heading) and not CANVAS_TOTAL.search(heading))
+        return _letters(heading) in MARKS
+
+    def _only(self, found: list[int], offered: list[int], wanted: str) -> int:
+        if len(found) == 1:
+            return found[0]
+        choices = ", ".join(repr(self._headings[index]) for index in (found or offered)[:12])
+        count = "more than one" if found else "no"
+        raise UsageError(
+            f"{count} column of {self._sheet.name} {wanted}; give --column with one of {choices}"
+        )
+
+    def _check_rows(self) -> None:
+        """A row that has slipped sideways would put a mark in the wrong place."""
+        for row in self.rows:
+            id = self.id_of(row)
+            is_mangled = re.fullmatch(r"(?i)[0-9][.,][0-9]+E\+[0-9]+", id)
+            if is_mangled or any(row.cells[len(self._headings) :]):
+                line = len(re.findall(r"\r\n?|\n", self._sheet.text[: row.spans[0][0]])) + 1
+                problem = (
+                    f"a spreadsheet has rounded the id to {id}"
+                    if is_mangled
+                    else "it has more cells than the header"
+                )
+                raise UsageError(
+                    f"{self._sheet.name}, line {line}: {problem}; download the sheet again"
+                )
+
+    def _maximum(self) -> float | None:
+        text = self._maxima.get(self._column) if self._maxima else ""
+        if self.site == "moodle" and self.rows:
+            text = self.rows[0].get(self._column + 1)
+            if "\n" in text:
+                raise UsageError(
+                    f"{self._sheet.name} is graded on a scale; set it to points in Moodle"
+                )
+        if found := BLACKBOARD_COLUMN.fullmatch(self._sheet.header.get(self._column)):
+            text = found[2] or ""
+        if not NUMBER.fullmatch(text):
+            return None
+        # No site writes three decimals here, so a mark before three digits groups thousands.
+        return float(re.sub(r"[.,](?=[0-9]{3}\b)|[.,](?=.*[.,])", "", text).replace(",", "."))
+
+
+def _site(headings: list[str]) -> str | None:
+    """Return whose sheet has these headings, or None if they are not a roster's."""
+    letters = set(map(_letters, headings))
+    if _moodle_grade(headings):
+        return "moodle"
+    if (
+        "id" in letters
+        and letters & {"student", "lastname"}
+        and letters & {"section", "sisloginid", "sisuserid"}
+    ):
+        return "canvas"
+    if len(headings) > 3 and any(
+        "|" in one and BLACKBOARD_COLUMN.fullmatch(one) for one in headings
+    ):
+        return "blackboard"
+    return "other" if letters & {*IDS} else None
+
+
+def _moodle_grade(headings: list[str]) -> int | None:
+    """Find "Grade" in any language: a later heading is "Last modified (grade)"."""
+    letters = list(map(_letters, headings))
+    if "identifier" in letters and "grade" in letters:
+        return letters.index("grade")
+    bracketed = {
+        _letters(word)
+        for one in headings
+        for word in re.findall(r"\S\s*[(（]([^\d()]+)[)）]$", one)
+    }
+    return next(
+        (i for i, one in enumerate(letters) if one in bracketed and len(bracketed) > 1), None
+    )
+
+
+def _title(heading: str, site: str | None) -> str:
+    found = (BLACKBOARD_COLUMN if site == "blackboard" else CANVAS_COLUMN).fullmatch(heading)
+    return found[1] if found else heading
+
+
+def _starts_alike(first: str, second: str) -> bool:
+    """Say whether one title is the other with more words, as "HW 1: trees" is, but not "HW 10"."""
+    words = [re.findall(r"[^\W\d]+|\d+", one.casefold()) for one in (first, second)]
+    shorter, longer = sorted(words, key=len)
+    return any(map(str.isdigit, shorter)) and longer[: len(shorter)] == shorter
+
+
+def _is_points_row(row: Row) -> bool:
+    return any("pointspossible" in _letters(cell) for cell in row.cells[:3])
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()
+
+
+def _key(id: str) -> str:
+    """Return an id without what a spreadsheet does to it: zeros lost in front or put behind."""
+    id = " ".join(unicodedata.normalize("NFC", id).casefold().removeprefix("'").split())
+    number = re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", id)
+    return number[1] if number else id
