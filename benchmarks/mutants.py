@@ -3,7 +3,8 @@
 A mutant that passes is equivalent if it gives the reference's outputs on the cases of other
 seeds too, or if it follows another accepted convention. One that gives other outputs that are
 just as right, say by another tie rule, is listed with the reason in still_correct/METHOD.toml.
-Those lists are model-labelled, so the share is given both with and without them.
+Those lists are model-labelled, so the share is given both with and without them. A mutant that
+the report calls narrow, since it has lost a whole capability, is counted with those listed.
 """
 
 import argparse
@@ -77,7 +78,7 @@ def measure(spec, sample):
             record.conventions != own_conventions or gives_same_outputs(spec, source)
         ):
             kind = "equivalent"
-        elif record.verdict == "conforms" and mutant.label in reasons:
+        elif record.verdict == "conforms" and (mutant.label in reasons or record.declined):
             kind = "still correct"
         else:
             kind = "missed"

@@ -5,12 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from conformance.engine.examination import Attempt, Examination
 from conformance.engine.oracle import Findings
 from conformance.kit.case import Case, Data
 from conformance.kit.clauses import Budget
 from conformance.kit.findings import Finding
-from conformance.kit.outputs import same_outputs
+from conformance.kit.outputs import Outputs, same_outputs
 
 MAX_CLIMBS = 10
 # A solver whose error falls by less than this, with ten times the iterations, has stalled.
@@ -39,7 +41,7 @@ def raise_budgets(exam: Examination) -> None:
     for _ in range(MAX_CLIMBS):
         pending = [case for case in _pending(exam) if case.situation not in stalled]
         pilots = [case for case in pending if visits[case] < 2 and moving[case.situation] < 2]
-        if not pilots or None in stalled:
+        if not pilots or None in stalled or moving[None] == 2:
             break
         pilot = pilots[0]
         # The conventions are not known until something has converged, so at first any will do.
@@ -109,15 +111,40 @@ def _climb(
             if rungs[-1].attempt.got.form.outcome == "timeout":
                 return "moving", rungs[-1]
         best = min(range(len(rungs)), key=lambda index: rungs[index].shortfall)
-        earlier = min(rung.shortfall for rung in rounds[-1]) if rounds else None
         rounds.append(rungs)
-        if "max_iter" not in knobs or (
-            earlier and rungs[best].shortfall >= (1 - PROGRESS) * earlier
-        ):
+        if "max_iter" not in knobs or _has_stalled(exam, case, rounds):
             exam.stops_early |= _ends_by_step_size(rounds)
             return "stalled", _settled(rounds) or rungs[best]
         offers = offers[best : best + 2]
     return "moving", rungs[best]
+
+
+def _has_stalled(exam: Examination, case: Case, rounds: list[list[Rung]]) -> bool:
+    """Say whether the last round gained little, and the solver is not merely getting started."""
+    if len(rounds) < 2:
+        return False
+    earlier, last = (min(rungs, key=lambda rung: rung.shortfall) for rungs in rounds[-2:])
+    if last.shortfall < (1 - PROGRESS) * earlier.shortfall:
+        return False
+    if last.shortfall >= 10 * earlier.shortfall:
+        return True
+    step = last.attempt.knobs | {"max_iter": earlier.attempt.knobs["max_iter"]}
+    middle = next(rung.attempt.got for rung in rounds[-2] if rung.attempt.knobs == step)
+    if same_outputs(middle, last.attempt.got):
+        return True
+    # One that has hardly started gains little too, but it moves further with every round.
+    first = exam.candidate.run([case], step | {"max_iter": max(1, step["max_iter"] // 10)})[case]
+    return _movement(middle, last.attempt.got) <= 2 * _movement(first, middle)
+
+
+def _movement(first: Outputs, second: Outputs) -> float:
+    """Return the largest change in any real-valued output."""
+    pairs = [(value, second.values.get(name)) for name, value in first.values.items()]
+    real = [(a, b) for a, b in pairs if isinstance(a, np.ndarray) and a.dtype.kind == "f"]
+    changes = [
+        np.nan_to_num(abs(a - b)) for a, b in real if np.shape(b) == a.shape and b is not None
+    ]
+    return max((float(change.max(initial=0.0)) for change in changes), default=0.0)
 
 
 def _iteration_counts(budget: Budget, knobs: dict[str, float | None]) -> list[int]:
@@ -141,11 +168,13 @@ def _try(exam: Examination, case: Case, knobs: Data, any_reading: bool) -> Rung:
 
 
 def _settled(rounds: list[list[Rung]]) -> Rung | None:
-    """Return the cheapest attempt that a later one repeats: that is where the solver ends."""
+    """Return a cheap attempt that another one repeats: that is where the solver ends."""
     rungs = [rung for rungs in rounds for rung in rungs if rung.shortfall < float("inf")]
-    for index, rung in enumerate(rungs):
-        if any(same_outputs(rung.attempt.got, later.attempt.got) for later in rungs[index + 1 :]):
-            return rung
+    for first, second in itertools.combinations(rungs, 2):
+        if same_outputs(first.attempt.got, second.attempt.got):
+            # At equal cost, the smaller step is likelier to be stable on the other cases.
+            is_equal = first.attempt.knobs.get("max_iter") == second.attempt.knobs.get("max_iter")
+            return second if is_equal else first
     return None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from conformance.engine import probes
 from conformance.engine.examination import Examination
+from conformance.engine.jobs import outputs_of
 from conformance.engine.oracle import all_pass
 from conformance.engine.readings import Mistake, Reading
 from conformance.kit.case import Case
@@ -105,12 +106,22 @@ def _fits(exam: Examination, reading: Reading, failed: list[Case], others: list[
 
 def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
     """Say whether the candidate is right, or the very same, by the mistaken reference."""
-    got = exam.attempts[case][-1].got
-    findings = exam.oracle.judge(case, got, reading)
+    assert reading.mistake
     wrong = {name for name, one in exam.best(case)[1].items() if one.outcome == "fail"}
-    if all_pass(findings) and wrong <= findings.keys():
-        return True
-    return same_outputs(got, exam.oracle.reference(case, reading))
+    for attempt in reversed(exam.attempts[case]):
+        got = attempt.got
+        if reading.mistake.change and got.problems:
+            # With one cluster too many, say, the outputs have the shapes of the changed case.
+            answers = [one.answer for one in (got, *got.reruns)]
+            got = outputs_of(exam.spec, reading.mistake.change(case), answers)
+        findings = exam.oracle.judge(case, got, reading)
+        if all_pass(findings) and wrong <= findings.keys():
+            return True
+        if same_outputs(got, exam.oracle.reference(case, reading)):
+            return True
+    # A step size of our choosing that diverges is no evidence either way.
+    last = exam.attempts[case][-1]
+    return bool(last.knobs and last.got.problems and not exam.attempts[case][0].got.problems)
 
 
 def _symptoms(exam: Examination, failed: list[Case], others: list[Case]) -> list[Diagnosis]:

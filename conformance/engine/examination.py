@@ -35,7 +35,8 @@ class Examination:
         self.oracle = Oracle(bank)
         self.accepted = accepted_ids(self.spec, options)
         loaded = candidate.loaded
-        self._readings = all_readings(self.spec, [*loaded.parameters, *loaded.fixed])
+        renamed = [f"renamed:{name}" for name in loaded.renamed]
+        self._readings = all_readings(self.spec, [*loaded.parameters, *loaded.fixed, *renamed])
         if not any(self.is_accepted(one) for one in self._readings):
             raise UsageError(f"every convention of {self.spec.id} on one axis is rejected")
         self.reading = next(filter(self.is_accepted, self._readings))

@@ -153,7 +153,7 @@ class Spec:
         estimate   estimate(trials) finds one number for the whole run, or None; it is then
                    passed on as params(case, number)
         only_with, only_without   it is considered only if the candidate takes, or lacks,
-                   this parameter
+                   this parameter; "renamed:gamma" is gamma taken under another name
         where      it makes a difference only on these cases, which saves work on the others
         """
         pairs = tuple((edits or {}).items())

@@ -78,20 +78,21 @@ def fit_logistic(X: Array, T: Array, C: float, solver: str = "newton") -> tuple[
     penalised = to_original[:-1]
     loss = LogLoss(A, T, penalised.T @ penalised / C)
     start = np.zeros((A.shape[1], 1 if T.shape[1] == 2 else T.shape[1]))
-    W = newton(loss, start) if solver == "newton" else gradient_descent(loss, start)
-    # A true minimum costs something to leave. On separable data, going further always gains.
     if np.isinf(C):
         require(
-            not _is_separable(A, T, W), "the classes are separable, so there is no optimum: set C"
+            not _is_separable(loss, start),
+            "the classes are separable, so there is no optimum: set C",
         )
+    W = newton(loss, start) if solver == "newton" else gradient_descent(loss, start)
     W = to_original @ W
     return W[:-1], W[-1]
 
 
-def _is_separable(A: Array, T: Array, W: Array) -> bool:
+def _is_separable(loss: LogLoss, start: Array) -> bool:
     """Say whether some direction lowers no row's margin and raises at least one."""
-    # The way to infinity leaves some probability all but 0, and without one there is no need to ask.
-    if log_probabilities(A @ W).min() > -10:
+    A, T = loss.A, loss.T
+    # Newton's method would run off that way, until some probability is all but 0.
+    if log_probabilities(A @ newton(loss, start)).min() > -10:
         return False
     from scipy.optimize import linprog
 

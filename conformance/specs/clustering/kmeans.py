@@ -71,7 +71,14 @@ spec = Spec(
     ],
     domain=cases.is_well_posed,
     budget=Budget(iterations=(1_000, 10_000)),
-    library=("sklearn.cluster", "scipy.cluster.vq.kmeans", "scipy.cluster.vq.kmeans2"),
+    library=(
+        *(
+            f"sklearn.cluster.{name}"
+            for name in ("KMeans", "k_means", "MiniBatchKMeans", "BisectingKMeans")
+        ),
+        "scipy.cluster.vq.kmeans",
+        "scipy.cluster.vq.kmeans2",
+    ),
 )
 
 

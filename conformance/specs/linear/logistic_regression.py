@@ -112,7 +112,7 @@ spec = Spec(
     axes=SEGMENT_AXES,
     domain=classes_overlap,
     budget=Budget(),
-    library=("sklearn.linear_model", "statsmodels"),
+    library=("sklearn.linear_model", "statsmodels.discrete", "statsmodels.genmod"),
 )
 
 

@@ -15,7 +15,7 @@ class ProximalGradient:
         Z = X - X.mean(0)
         step = 0.5 / np.linalg.norm(Z, 2) ** 2
         w = ahead = np.zeros(X.shape[1])
-        for t in range(1, 150):
+        for t in range(1, 400):
             moved = ahead + 2 * step * Z.T @ (y - Z @ ahead)
             following = np.sign(moved) * np.maximum(abs(moved) - step * self.alpha, 0)
             w, ahead = following, following + (t - 1) / (t + 2) * (following - w)

@@ -1,0 +1,104 @@
+"""General probes name a mistake, and every failure can be replayed."""
+
+import contextlib
+import io
+
+import numpy as np
+import pytest
+
+from conformance.catalogue import find_spec
+from conformance.kit import Twin
+from conformance.kit.variants import edited_source
+from conformance.messages import Source
+from tests.checking import account, bank, edited, judge, named
+
+FIT = "fit_ridge(X, y, self.alpha)"
+PREDICTION = "as_queries(self, X) @ self.coef_ + self.intercept_"
+NO_ATTRIBUTES = {
+    "    def predict(": "    coef_ = property(lambda self: None, lambda self, w: setattr(self, 'w', w))\n\n    def predict("
+}
+
+
+def predicting(expression):
+    line = "(as_queries(self, X) @ self.w + self.intercept_)"
+    return {**NO_ATTRIBUTES, PREDICTION: expression.format(line)}
+
+
+@pytest.mark.parametrize(
+    ("method", "edits", "diagnosis"),
+    [
+        ("ridge", {FIT: "fit_ridge(X, y, 1.0)"}, "ignores-alpha"),
+        ("ridge", {FIT: "fit_ridge(X[:-1], y[:-1], self.alpha)"}, "ignores-last-row"),
+        (
+            "ridge",
+            {FIT: "fit_ridge(X * (np.arange(X.shape[1]) > 0), y, self.alpha)"},
+            "ignores-first-feature",
+        ),
+        ("ridge", {FIT: f"self.__dict__.setdefault('kept', {FIT})"}, "state-kept-across-fits"),
+        ("ridge", predicting("2 * {}"), "constant-factor"),
+        ("ridge", predicting("{} + 1"), "constant-offset"),
+        ("ridge", predicting("{} + np.mean(X)"), "depends-on-query-batch"),
+        ("ridge", predicting("{}.astype(X.dtype)"), "integer-arithmetic"),
+        (
+            "ridge",
+            {
+                PREDICTION: "as_queries(self, X) @ -self.coef_ + self.intercept_",
+                "return w, ": "return -w, ",
+            },
+            "attributes",
+        ),
+        (
+            "kmeans",
+            {
+                "axis=0), self.n_clusters": "axis=0), self.n_clusters + 1",
+                "init: ArrayLike | None = None,": "",
+                "n_clusters, init": "n_clusters, None",
+            },
+            "n_clusters-one-more",
+        ),
+        ("logistic_regression", {"self.classes_[best]": "best"}, "returns-class-indices"),
+    ],
+)
+def test_a_general_mistake_is_named(method, edits, diagnosis):
+    record = judge(method, edited(method, edits))
+    assert named(record) == [diagnosis], account(record)
+
+
+def test_an_unknown_mistake_gets_no_name():
+    record = judge("ridge", edited("ridge", {FIT: "fit_ridge(X, y + np.sin(y), self.alpha)"}))
+    assert (record.verdict, record.diagnoses) == ("deviates", [])
+
+
+def test_a_failure_is_small_and_its_snippet_replays_it(tmp_path):
+    path = tmp_path / "homework.py"
+    path.write_text(edited_source("reference.linear.ridge", (("y_mean - x_mean @ w", "y_mean"),)))
+    whole, shrunk = (
+        judge("ridge", Source(f"{path}:Ridge"), shrink_calls=calls) for calls in (0, 40)
+    )
+    assert [one.status for one in whole.requirements] == [one.status for one in shrunk.requirements]
+    failure = next(one.failure for one in shrunk.requirements if one.failure)
+    assert np.size(failure.inputs["X"]) <= 3
+    assert failure.error > failure.tolerance > 0
+    assert failure.tolerance_reason
+    names = {}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(failure.snippet, names)
+    assert names["predictions"] == pytest.approx(failure.observed)
+    assert names["predictions"] != pytest.approx(failure.expected)
+
+
+def test_the_thorough_profile_finds_what_the_bank_does_not_hold():
+    unseen = min(set(range(15, 41)) - {len(case.X) for case in bank("ridge", 0).cases})
+    rare = edited("ridge", {FIT: f"fit_ridge(X, y + (len(X) == {unseen}), self.alpha)"})
+    assert judge("ridge", rare).verdict == "conforms"
+    assert judge("ridge", rare, profile="thorough").verdict == "deviates"
+    assert judge("ridge", "reference.linear.ridge:Ridge", profile="thorough").verdict == "conforms"
+
+
+def test_the_twin_audits_but_does_not_decide(monkeypatch):
+    monkeypatch.setattr(find_spec("ridge"), "twin", Twin("reference.linear.lasso:Lasso"))
+    record = judge("ridge", "reference.linear.ridge:Ridge", three_way=True, seed=77)
+    minimiser = record.requirements[1]
+    assert record.verdict == "conforms"
+    assert minimiser.candidate_vs_reference.agreeing == minimiser.cases
+    assert minimiser.candidate_vs_twin.agreeing == minimiser.reference_vs_twin.agreeing < 3
