@@ -1,0 +1,327 @@
+"""Fisher's discriminant: the axes are judged by direction, as scale, sign and origin are free."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from conformance.kit import (
+    Case,
+    Data,
+    Expected,
+    Finding,
+    Interface,
+    Outputs,
+    Parameter,
+    Random,
+    Spec,
+    Tolerance,
+    Trial,
+    Twin,
+    at_most,
+    call,
+    data,
+    example,
+    generated,
+    holds,
+    rounding,
+    twists,
+)
+from conformance.kit.observations import N_COMPONENTS
+from reference.arrays import Array
+from reference.discriminants import fisher_discriminant
+from reference.discriminants.gaussian_classifier import split_by_class
+
+ANGLE = Tolerance(
+    1e-3, "radians of single-precision rounding, or of about 1e-6 added to the variances"
+)
+
+
+def classes(
+    rng: Random, count: int, features: data.Span = (2, 4), rows: data.Span = (30, 50)
+) -> Data:
+    drawn = data.classes(rng, count, rows, features, stretch=2, offset=2)
+    return {"X": 2 * drawn["X"], "y": drawn["y"], "X_new": 2 * drawn["X_new"][:6]}
+
+
+def iris() -> Data:
+    X, y = (data.named("iris")[name] for name in ("X", "y"))
+    kept = np.r_[0:15, 50:70, 100:130]
+    return {"X": data.on_grid(5 * X[kept]), "y": y[kept], "X_new": data.on_grid(5 * X[-4:])}
+
+
+def most_axes(case: Case) -> int:
+    return min(len(set(case.y.tolist())) - 1, case.X.shape[1])
+
+
+def separations(ratios: Array) -> Array:
+    """Return how far each eigenvalue is from the nearest other, from 0 (tied) to 1."""
+    sizes = np.abs(ratios)
+    gaps = np.abs(ratios[:, None] - ratios) / (np.maximum(sizes[:, None], sizes) + 1e-300)
+    return np.where(np.eye(len(ratios), dtype=bool), 1, gaps).min(axis=1)
+
+
+def has_distinct_axes(case: Case) -> bool:
+    try:
+        members = split_by_class(case.X, case.y)[1]
+        within, between = fisher_discriminant.scatter_matrices(members)
+        ratios = fisher_discriminant.fisher_axes(within, between)[0]
+    except ValueError:
+        return False
+    k = most_axes(case)
+    return (
+        (case.params["n_components"] or k) <= k
+        and min(map(len, members)) > 1
+        and np.linalg.eigvalsh(within)[0] > 0.005 * case.X.var(axis=0).mean()
+        and ratios[k - 1] > 0.05
+        and separations(ratios)[:k].min() > 0.25
+    )
+
+
+spec = Spec(
+    id="fisher_discriminant",
+    title="Fisher's linear discriminant",
+    topic="Named: Fisher's linear discriminant",
+    reference="reference.discriminants.fisher_discriminant:FisherDiscriminant",
+    twin=Twin("sklearn.discriminant_analysis:LinearDiscriminantAnalysis"),
+    interface=Interface(
+        "transformer",
+        ("X", "y"),
+        {
+            "training": call("transform", "X", shape="n?"),
+            "projected": call("transform", "X_new", shape="q?"),
+        },
+        (Parameter("n_components", (*N_COMPONENTS.aliases, "n_discriminants"), optional=True),),
+    ),
+    cases=[
+        generated(partial(classes, count=2), 4, n_components=[1]),
+        generated(partial(classes, count=2, features=(2, 3), rows=(11, 14)), 2, n_components=[1]),
+        generated(partial(classes, count=3, features=(3, 5)), 4, n_components=[2, 1]),
+        generated(partial(classes, count=4, features=(4, 5)), 3, n_components=[3, 2, 1]),
+        example("iris", iris, n_components=2),
+    ],
+    domain=has_distinct_axes,
+    library=(
+        "sklearn.discriminant_analysis.LinearDiscriminantAnalysis",
+        "mlxtend.feature_extraction.LinearDiscriminantAnalysis",
+    ),
+)
+
+
+def recovered(case: Case, got: Outputs, with_queries: bool) -> tuple[Array, float]:
+    """Return the axes that best explain the scores, and the share of their spread left over."""
+    X, scores = case.X, got.training[:, : most_axes(case)]
+    if with_queries:
+        X, scores = (
+            np.vstack([X, case.X_new]),
+            np.vstack([scores, got.projected[:, : scores.shape[1]]]),
+        )
+    X, scores = X - X.mean(axis=0), scores - scores.mean(axis=0)
+    axes = np.linalg.lstsq(X, scores)[0]
+    spread = np.maximum(np.abs(scores).max(axis=0), np.finfo(float).tiny)
+    return axes, (np.abs(X @ axes - scores) / spread).max(initial=0.0)
+
+
+def solution(case: Case, ref: Any) -> tuple[Array, Array]:
+    """Return every axis, and how well each is set apart from the others."""
+    try:
+        ratios, axes = ref.fisher_axes(*ref.scatter_matrices(split_by_class(case.X, case.y)[1]))
+    except ValueError:
+        return np.full((case.X.shape[1],) * 2, np.nan), np.ones(case.X.shape[1])
+    return axes, separations(ratios)
+
+
+def has_one_width(got: Outputs) -> bool:
+    return got.training.shape[1] == got.projected.shape[1] > 0
+
+
+@spec.requirement(
+    "fisher_discriminant.count", alone="transform does not return n_components columns."
+)
+def count(case: Case, got: Outputs, want: Expected) -> Finding:
+    """transform returns n_components columns."""
+    asked, made = case.params["n_components"], got.training.shape[1]
+    is_right = has_one_width(got) and asked in (None, made)
+    return holds(is_right, "The number of columns is wrong.", made, asked)
+
+
+@spec.requirement("fisher_discriminant.linear")
+def linear(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """One linear map, with one offset, projects the training rows and new points alike."""
+    if not has_one_width(got):
+        return None
+    message = "No one linear map gives the scores of both the training rows and the new points."
+    return at_most(recovered(case, got, with_queries=True)[1], rounding(10), message, got.projected)
+
+
+@spec.requirement("fisher_discriminant.axes")
+def axes(case: Case, got: Outputs, want: Expected) -> Finding:
+    """The axes are the eigenvectors of S_w⁻¹S_b, largest eigenvalue first.
+
+    An angle is measured between two sets of scores, so that the features' units play no part.
+    """
+    found = recovered(case, got, with_queries=False)[0]
+    right, separation = (values[..., : found.shape[1]] for values in want.derive(solution))
+    X = case.X - case.X.mean(axis=0)
+    found, right = (one / np.linalg.norm(X @ one, axis=0) for one in (found, right))
+    right = right * np.copysign(1, ((X @ found) * (X @ right)).sum(axis=0))
+    angles = np.linalg.norm(X @ (found - right), axis=0)
+    # Between nearly tied eigenvalues, a small change in the scatter turns the axes further.
+    error = (angles * np.maximum(separation, 0.05)).max(initial=0.0)
+    return at_most(error, ANGLE, "An axis points in the wrong direction.", found, right)
+
+
+def gives_one_axis(case: Case, got: Outputs) -> bool:
+    return case.params["n_components"] is None and got.training.shape[1] == 1
+
+
+spec.capability(
+    "multiclass",
+    "more than two classes",
+    lambda case: len(set(case.y.tolist())) > 2,
+    gives_one_axis,
+)
+
+TWO = generated(partial(classes, count=2), 1, n_components=[1])
+THREE = generated(partial(classes, count=3, features=(3, 4)), 1, n_components=[2])
+spec.twist(twists.DUPLICATE_ROWS, twists.ONE_FEATURE, twists.ONE_QUERY, count=1, of=[TWO])
+spec.twist(twists.REFIT, twists.OTHER_LABELS, twists.integers(scale=2), of=[TWO, THREE])
+spec.situation(
+    "fisher_discriminant.many-classes",
+    "edge",
+    "It is right with more classes than features.",
+    generated(partial(classes, count=4, features=(2, 2)), 1, n_components=[2]),
+)
+spec.twist(twists.huge_offset(), twists.tiny_scale(), of=[TWO, THREE])
+
+WITHIN = "within = pooled_covariance(members)"
+BETWEEN = "(shares * offsets.T) @ offsets"
+OVERALL = "shares @ means"
+
+
+def summed(weight: str, ddof: int) -> dict[str, str]:
+    """Return the edit that makes S_w a sum of the classes' covariances with these weights."""
+    term = f"{weight} * np.atleast_2d(np.cov(rows.T, ddof={ddof}))"
+    return {WITHIN: f"within = sum({term} for rows in members)"}
+
+
+spec.convention(
+    "pooled-scatter", "S_w weights each class by its size.", axis="within", default=True
+)
+for id, text, edits in [
+    ("summed-covariances", "S_w is the plain sum of the classes' covariances.", summed("1", 0)),
+    (
+        "summed-unbiased-covariances",
+        "S_w is the plain sum of the classes' covariances, each divided by its size less one.",
+        summed("1", 1),
+    ),
+    (
+        "weighted-unbiased-covariances",
+        "S_w weights by size the classes' covariances, each divided by its size less one.",
+        summed("len(rows)", 1),
+    ),
+]:
+    spec.convention(id, text, axis="within", edits=edits)
+spec.convention(
+    "orthonormal-axes",
+    "The axes are made orthonormal in turn, which keeps the span of the first few.",
+    edits={"axes[:, ::-1]": "np.linalg.qr(axes[:, ::-1])[0]"},
+)
+spec.convention(
+    "classes-count-equally",
+    "S_b is the covariance of the class means, not weighted by the classes' sizes.",
+    accepted=False,
+    edits={"sizes / sizes.sum()": "np.full(len(sizes), 1 / len(sizes))"},
+)
+
+TOTAL = "np.atleast_2d(np.cov(np.vstack(members).T))"
+SOLVE = "np.linalg.eigh(whiten @ between @ whiten.T)"
+for id, hint, edits in [
+    (
+        "within-ignored",
+        "S_w plays no part, so with two classes the axis is just the difference of the means.",
+        {WITHIN: "within = np.eye(len(means.T))"},
+    ),
+    (
+        "within-not-inverted",
+        "The axes are multiplied by S_w, where they should be multiplied by its inverse.",
+        {"cholesky(within)": "cholesky(np.linalg.inv(within))"},
+    ),
+    (
+        "within-diagonal",
+        "Only the diagonal of S_w is used, as if the features were independent.",
+        {"cholesky(within)": "cholesky(np.diag(np.diag(within)))"},
+    ),
+    (
+        "within-not-centred",
+        "The class means are not subtracted before S_w is formed.",
+        {WITHIN: "within = sum(rows.T @ rows for rows in members)"},
+    ),
+    (
+        "within-of-first-class",
+        "S_w holds the scatter of the first class alone.",
+        {WITHIN: "within = pooled_covariance(members[:1])"},
+    ),
+    (
+        "within-of-last-class",
+        "S_w holds the scatter of the last class alone, as when = is written for +=.",
+        {WITHIN: "within = pooled_covariance(members[-1:])"},
+    ),
+    (
+        "between-not-weighted",
+        "S_b does not weight each class's term by the class's size.",
+        {BETWEEN: "offsets.T @ offsets"},
+    ),
+    (
+        "between-weights-squared",
+        "S_b weights each class's term by the square of the class's size.",
+        {BETWEEN: "(shares**2 * offsets.T) @ offsets"},
+    ),
+    (
+        "between-not-centred",
+        "The overall mean is not subtracted from the class means in S_b.",
+        {OVERALL: "0"},
+    ),
+    (
+        "mean-of-means",
+        "S_b weights the classes by size, but centres them on the plain average of their means.",
+        {OVERALL: "means.mean(axis=0)"},
+    ),
+    (
+        "not-mapped-back",
+        "The eigenvectors of the whitened problem are used as axes without undoing the whitening.",
+        {"whiten.T @ V": "V"},
+    ),
+    (
+        "whitening-transposed",
+        "The eigenvectors are mapped back with L⁻¹, where its transpose is needed.",
+        {"whiten.T @ V": "whiten @ V"},
+    ),
+    (
+        "symmetric-solver",
+        "S_w⁻¹S_b is not symmetric, but it is given to eigh, which reads only one triangle.",
+        {SOLVE: "np.linalg.eigh(np.linalg.solve(within, between))", "whiten.T @ V": "V"},
+    ),
+    (
+        "principal-components",
+        "These are the principal components: the labels play no part.",
+        {WITHIN: "within = np.eye(len(means.T))", BETWEEN: TOTAL},
+    ),
+]:
+    spec.fault(id, hint, edits, caught_by="fisher_discriminant.axes")
+
+
+@spec.symptom(
+    "smallest-first", "The axes are those of the smallest eigenvalues: the order is reversed."
+)
+def smallest_first(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """With two classes, every axis but the first gives both classes the same mean score."""
+
+    def separates_nothing(case: Case, got: Outputs) -> bool:
+        scores = got.training[:, 0]
+        gap = scores[case.y == case.y.max()].mean() - scores.mean()
+        return abs(gap) < 1e-4 * scores.std()
+
+    binary = [one for one in (*failed, *passed) if len(set(one.case.y.tolist())) == 2]
+    return bool(binary) and all(separates_nothing(one.case, one.got) for one in binary)
