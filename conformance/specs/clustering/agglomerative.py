@@ -1,0 +1,270 @@
+"""Agglomerative clustering: any partition that cheapest merges lead to is right."""
+
+from functools import partial
+
+import numpy as np
+
+from conformance.kit import (
+    Case,
+    Expected,
+    Finding,
+    Interface,
+    Outputs,
+    Parameter,
+    Random,
+    Spec,
+    Twin,
+    attribute,
+    close,
+    data,
+    example,
+    generated,
+    holds,
+    rounding,
+    same_partition,
+    twists,
+)
+from conformance.kit.observations import N_CLUSTERS
+from conformance.specs.clustering import _merges as merges
+from conformance.specs.clustering._exposing import exposing
+from reference.clustering.agglomerative import LINKAGES
+
+REFERENCE = "reference.clustering.agglomerative:AgglomerativeClustering"
+START = 'squared if linkage == "ward" else np.sqrt(squared)'
+SIZES = "size_a * size_b / (size_a + size_b)"
+SHARE = "self.sizes[a] / (self.sizes[a] + self.sizes[b])"
+SQUARED = "sum((column[:, None] - column) ** 2 for column in X.T)"
+# Each mistake, with a linkage under which it shows.
+FAULTS = [
+    (
+        "ward-without-sizes",
+        "Ward's cost lacks the factor |A||B| / (|A| + |B|), which makes it centroid linkage.",
+        {SIZES: "0.5"},
+        "ward",
+    ),
+    (
+        "ward-midpoint",
+        "A merged cluster's centre is the midpoint of the two centres, not weighted by their sizes.",
+        {SHARE: f'0.5 if self.linkage == "ward" else {SHARE}'},
+        "ward",
+    ),
+    (
+        "ward-distance-not-squared",
+        "Ward's size factor multiplies the distance between the means, not its square.",
+        {f"{SIZES} * self.gaps": f"{SIZES} * np.sqrt(abs(self.gaps))"},
+        "ward",
+    ),
+    (
+        "ward-update-on-distances",
+        "Ward's update formula is applied to distances, but it holds for squared distances.",
+        {START: "np.sqrt(squared)"},
+        "ward",
+    ),
+    (
+        "ward-sizes-not-divided",
+        "Ward's size factor is |A||B|, with no division by |A| + |B|.",
+        {SIZES: "size_a * size_b"},
+        "ward",
+    ),
+    (
+        "ward-total-not-rise",
+        "Ward's cost is the merged cluster's whole sum of squares, not the rise that merging causes.",
+        {
+            f"return {SIZES} * self.gaps": f"return {SIZES} * self.gaps + (self.own[:, None] + self.own)",
+            "np.fill_diagonal(": "self.own = np.zeros(len(X)); np.fill_diagonal(",
+            "self.gaps[a] = self": "self.own[a] = self.costs()[a, b]; self.gaps[a] = self",
+        },
+        "ward",
+    ),
+    (
+        "ward-update-keeps-own-gap",
+        "Ward's update leaves out the term that subtracts the gap between the two merged clusters.",
+        {" - share * (1 - share) * self.gaps[a, b]": ""},
+        "ward",
+    ),
+    (
+        "average-of-two-averages",
+        "Average linkage takes the plain mean of the two old distances, not weighted by the sizes.",
+        {SHARE: f'0.5 if self.linkage == "average" else {SHARE}'},
+        "average",
+    ),
+    (
+        "average-of-squares",
+        "Average linkage averages squared distances, not distances.",
+        {START: "squared"},
+        "average",
+    ),
+    (
+        "average-between-means",
+        "Average linkage uses the distance between the means, not the mean of the distances.",
+        {
+            START: 'squared if linkage in ("ward", "average") else np.sqrt(squared)',
+            'if self.linkage == "average":': "if False:",
+        },
+        "average",
+    ),
+    (
+        "single-and-complete-swapped",
+        "Single linkage takes the greatest distance and complete linkage the least.",
+        {
+            'self.linkage == "complete"': "self.linkage == 'single'",
+            'self.linkage == "single"': "self.linkage == 'complete'",
+        },
+        "single",
+    ),
+    (
+        "complete-takes-least",
+        "Complete linkage takes the least distance between the clusters, not the greatest.",
+        {"np.maximum": "np.minimum"},
+        "complete",
+    ),
+    (
+        "manhattan-distance",
+        "Points are compared by Manhattan distance, not Euclidean distance.",
+        {SQUARED: "abs(X[:, None] - X).sum(axis=2) ** 2"},
+        "complete",
+    ),
+    (
+        "first-two-features",
+        "The distance uses only the first two features.",
+        {"in X.T)": "in X.T[:2])"},
+        "single",
+    ),
+]
+
+
+def cloud(rng: Random, linkage: str = "ward", rows: data.Span = (16, 22)) -> Case:
+    """With no gaps in the data, each linkage cuts it in its own way."""
+    X = data.points(rng, rows=rows, stretch=1.5, offset=3)["X"] * rng.choice([0.5, 1, 4])
+    return Case({"X": X}, {"n_clusters": data.between(rng, (2, 6)), "linkage": linkage})
+
+
+def lattice(rng: Random) -> Case:
+    """Many distances tie. There are few points, as every tie is followed."""
+    return Case({"X": np.c_[np.divmod(rng.choice(25, 9, replace=False), 5)].astype(float)})
+
+
+spec = Spec(
+    id="agglomerative",
+    title="Agglomerative clustering",
+    topic="Named: agglomerative clustering and Ward",
+    reference=REFERENCE,
+    twin=Twin("sklearn.cluster:AgglomerativeClustering", {"compute_distances": True}),
+    interface=Interface(
+        "clusterer",
+        ("X",),
+        {
+            "labels": attribute("labels_", shape="n", holds="clusters"),
+            "children": attribute("children_", holds="plain", optional=True),
+            "heights": attribute("distances_", finite=False, optional=True),
+        },
+        (N_CLUSTERS, Parameter("linkage", ("method", "link", "linkage_type"), optional=True)),
+    ),
+    cases=[
+        *(exposing(REFERENCE, edits, partial(cloud, linkage=one)) for *_, edits, one in FAULTS),
+        generated(cloud, 6, linkage=["single", "complete", "average"], n_clusters=[2, 5, 9, 3]),
+        example("iris", partial(data.named, "iris", rows=20), n_clusters=3, linkage="ward"),
+        example("digits", partial(data.named, "digits", rows=20), n_clusters=5, linkage="ward"),
+    ],
+    domain=lambda case: len(case.X) >= max(case.params["n_clusters"], 2),
+    library=(
+        *(
+            f"sklearn.cluster.{name}"
+            for name in (
+                "AgglomerativeClustering",
+                "FeatureAgglomeration",
+                "ward_tree",
+                "linkage_tree",
+            )
+        ),
+        *(f"scipy.cluster.hierarchy.{name}" for name in ("linkage", "fclusterdata", *LINKAGES)),
+    ),
+)
+
+
+@spec.requirement("agglomerative.count")
+def count(case: Case, got: Outputs, want: Expected) -> Finding:
+    """It makes n_clusters clusters."""
+    made, k = len(np.unique(got.labels)), case.params["n_clusters"]
+    return holds(made == k, f"{made} clusters are made where {k} are asked for.", made, k)
+
+
+@spec.requirement("agglomerative.partition")
+def partition(case: Case, got: Outputs, want: Expected) -> Finding:
+    """The clusters come from always merging a cheapest pair, with ties broken in any way."""
+    message = f"No sequence of cheapest {case.params['linkage']} merges gives these clusters."
+    finding = same_partition(got.labels, want.labels, message)
+    is_tie = finding.outcome == "fail" and merges.can_be_reached(got.labels, case, want.ref)
+    return holds(True, message) if is_tie else finding
+
+
+@spec.requirement(
+    "agglomerative.tree", alone="The labels are right, but children_ is not the tree of the merges."
+)
+def tree(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """children_, where it numbers its nodes as scikit-learn does, holds the cheapest merges."""
+    made = merges.branches(got.children, len(case.X))
+    if not made or want.derive(merges.has_ties):
+        return None
+    right = merges.branches(want.children, len(case.X)) or set()
+    message = "children_ joins clusters that no cheapest merge joins."
+    return holds(made <= right, message, got.children, want.children)
+
+
+@spec.requirement(
+    "agglomerative.heights", alone="The labels are right, but distances_ is not the merges' costs."
+)
+def heights(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """distances_, where it has an entry per merge, holds the cost of each."""
+    n, k = len(case.X), case.params["n_clusters"]
+    if got.heights.shape not in ((n - 1,), (n - k,)) or want.derive(merges.has_ties):
+        return None
+    expected = np.sort(want.heights[: len(got.heights)])
+    message = "distances_ does not hold the costs of the merges."
+    return close(np.sort(got.heights), expected, message, rounding(want.heights.max(), 10))
+
+
+SMALL = [generated(partial(cloud, rows=(12, 14)), 4, linkage=LINKAGES)]
+spec.twist(twists.DUPLICATE_ROWS, count=3, of=SMALL)
+spec.twist(twists.CONSTANT_FEATURE, twists.ONE_FEATURE, twists.REFIT, count=1, of=SMALL)
+spec.twist(
+    twists.integers(scale=3),
+    count=4,
+    of=[generated(partial(cloud, linkage=one, rows=(14, 14)), 1) for one in ("ward", "average")],
+)
+spec.situation(
+    "agglomerative.ties",
+    "edge",
+    "Where costs tie, it still merges one cheapest pair at a time.",
+    generated(lattice, 4, linkage=LINKAGES, n_clusters=[3, 6, 4, 3]),
+)
+spec.situation(
+    "agglomerative.extreme-counts",
+    "edge",
+    "It can make one cluster, or one per point.",
+    generated(partial(cloud, rows=(6, 6)), 3, n_clusters=[1, 6, 5]),
+)
+spec.twist(twists.huge_offset(), twists.tiny_scale(), count=3, of=SMALL)
+
+
+def uses(linkage: str, case: Case) -> bool:
+    return bool(case.params["linkage"] == linkage)
+
+
+for linkage in LINKAGES:
+    spec.capability(f"{linkage}-linkage", f"{linkage} linkage", partial(uses, linkage))
+
+for id, text, height in [
+    ("height-is-rise", "the rise in the sum of squares", "paid"),
+    ("height-is-twice-rise", "twice the rise in the sum of squares", "2 * paid"),
+    ("height-is-root-of-rise", "the root of the rise in the sum of squares", "np.sqrt(paid)"),
+]:
+    spec.convention(
+        id,
+        f"For Ward, distances_ holds {text}.",
+        axis="height",
+        edits={"np.sqrt(2 * paid)": height},
+    )
+
+for id, hint, edits, _ in FAULTS:
+    spec.fault(id, hint, edits, caught_by="agglomerative.partition")
