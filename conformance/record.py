@@ -66,6 +66,57 @@ class Diagnosis(Struct):
     message: str
 
 
+class Panel(Struct, omit_defaults=True):
+    """One implementation's half of a picture."""
+
+    title: str
+    # The left, right, bottom and top edges.
+    bounds: tuple[float, float, float, float]
+    x: list[float] = []
+    y: list[float] = []
+    # The colour of each point, from 0. Noise is -1.
+    groups: list[int] = []
+    # The positions, among the points, of those that are crossed.
+    marked: list[int] = []
+    # A line per row of a grid, from the bottom: each digit is a cell's colour, and "?" is none.
+    regions: list[str] = []
+    # Heights at evenly spaced places from the left edge to the right.
+    curve: list[float] = []
+
+
+class Picture(Struct):
+    """The candidate's answer on one case, beside the reference's."""
+
+    caption: str
+    candidate: Panel
+    reference: Panel
+
+
+class Measure(Struct):
+    """The three-way agreement on one requirement, or on one output row by row."""
+
+    id: str
+    unit: Literal["fits", "rows"]
+    candidate_vs_reference: Agreement | None = None
+    candidate_vs_twin: Agreement | None = None
+    reference_vs_twin: Agreement | None = None
+
+
+class DataResult(Struct):
+    """Agreement on the user's own table. It never makes the verdict `deviates`."""
+
+    file: str
+    label: str | None
+    features: list[str]
+    rows: int
+    rows_fitted: int
+    rows_queried: int
+    # The parameters of each fit.
+    fits: list[dict[str, Any]] = []
+    measures: list[Measure] = []
+    notes: list[str] = []
+
+
 class Record(Struct, kw_only=True):
     """Everything that a check found."""
 
@@ -92,3 +143,17 @@ class Record(Struct, kw_only=True):
     level: Level = "edge"
     seed: int = 0
     versions: dict[str, str] = {}
+    pictures: list[Picture] = []
+    data: DataResult | None = None
+
+
+class Comparison(Struct, kw_only=True):
+    """Several candidates, the reference and the twin, each against each."""
+
+    schema: int = SCHEMA
+    method: str
+    # The candidates' targets, then "reference", then the twin's target if there is one.
+    names: list[str]
+    # In the order of the names. None where two have no case in common.
+    matrix: list[list[Agreement | None]]
+    records: list[Record]

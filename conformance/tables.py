@@ -33,6 +33,7 @@ class Sheet:
     rows: list[Row]
     # The rows above the header.
     title: list[Row]
+    separator: str
 
     def column(self, name: str) -> int:
         """Return the position of a column, whatever its letter case and spacing."""
@@ -57,7 +58,7 @@ def folded(text: str) -> str:
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None) -> Sheet:
     """Return the table under the first row that `is_header`, or else the first of full width."""
-    rows = read_rows(path)
+    rows, separator = _parse(path)
     if not rows:
         raise UsageError(f"{path.name} is empty")
     sample = rows[:ROWS_SAMPLED]
@@ -73,19 +74,24 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None)
                 f"line {header.line} has {width}; a cell that holds the separator needs quotes"
             )
         row.cells.extend([""] * (width - len(row.cells)))
-    return Sheet(path.name, header, body, rows[:start])
+    return Sheet(path.name, header, body, rows[:start], separator)
 
 
 def read_rows(path: Path) -> list[Row]:
     """Return the rows that are not empty, without the empty cells at their ends."""
+    return _parse(path)[0]
+
+
+def _parse(path: Path) -> tuple[list[Row], str]:
     text = _read_text(path)
     try:
         separator = max(SEPARATORS, key=lambda one: _regular_rows(text, one))
-        rows = list(_split(text, separator if _regular_rows(text, separator) else ","))
+        separator = separator if _regular_rows(text, separator) else ","
+        rows = list(_split(text, separator))
     except csv.Error as error:
         raise UsageError(f"{path.name} is not a readable table: {error}") from None
     # Excel can name the separator on a first line of its own.
-    return rows[1:] if text[:4].lower() == "sep=" else rows
+    return rows[1:] if text[:4].lower() == "sep=" else rows, separator
 
 
 def _read_text(path: Path) -> str:

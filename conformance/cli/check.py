@@ -1,6 +1,7 @@
 """`conformance check`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -21,6 +22,13 @@ from conformance.runner.launcher import Launcher
 @click.option(
     "--adapter", metavar="FILE.py:FUNCTION", help="Gives the candidate the method's interface."
 )
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also measure agreement on this table.",
+)
+@click.option("--label", metavar="COLUMN", help="The table's column of labels or targets.")
 @output_options
 def command(
     target: str,
@@ -28,6 +36,8 @@ def command(
     fixed: Sequence[str],
     guess: Sequence[str],
     adapter: str | None,
+    data: Path | None,
+    label: str | None,
     output: Output,
     **options: Any,
 ) -> int:
@@ -39,7 +49,7 @@ def command(
     """
     settings = {name: setting(value) for name, value in pairs("--set", fixed).items()}
     overrides = pairs("--guess", guess)
-    output.spare([file_of(target), file_of(adapter)])
+    output.spare([file_of(target), file_of(adapter), data])
     # The launcher comes first, so that its process imports NumPy while this one does.
     with Launcher() as launcher, Progress() as progress:
         from conformance.engine.options import Options
@@ -49,7 +59,15 @@ def command(
         from conformance.render.check import check_report
 
         source = Source(target, adapter, settings, overrides)
-        record = Session(launcher).check(source, method, Options(**options, progress=progress))
+        record = Session(launcher).check(
+            source,
+            method,
+            Options(**options, progress=progress),
+            data=data,
+            label=label,
+            # HTML can be rendered from the JSON later.
+            pictures=output.format in ("html", "json"),
+        )
 
     never_ran = record.verdict == "error" and not record.requirements
     says_more = record.adapter_source or record.notes or record.output

@@ -1,6 +1,6 @@
 """The report of one check."""
 
-from conformance.record import Agreement, Record, RequirementResult
+from conformance.record import Measure, Record, RequirementResult
 from conformance.render import Report
 from conformance.render.document import (
     Banner,
@@ -17,17 +17,17 @@ from conformance.render.document import (
     Table,
 )
 from conformance.render.failures import failure_blocks
-from conformance.render.values import TONES, agreement_cells, agreement_numbers, marked
+from conformance.render.outcomes import check_suite
+from conformance.render.user_data import data_blocks
+from conformance.render.values import PAIRS, TONES, agreement_numbers, marked, three_way_table
 
-PAIRS = ("candidate_vs_reference", "candidate_vs_twin", "reference_vs_twin")
+UNJUDGED = ("blocked", "not-applicable")
 # The terminal gives the evidence for this many failures, and one line for each of the rest.
 FAILURES_IN_FULL = 2
 
 
 def check_report(record: Record) -> Report:
     """Return the record, ready for any format."""
-    from conformance.render.outcomes import check_suite
-
     brief = check_document(record, brief=True)
     return Report(record, check_document(record), check_sheet(record), [check_suite(record)], brief)
 
@@ -35,9 +35,11 @@ def check_report(record: Record) -> Report:
 def check_document(record: Record, *, brief: bool = False) -> Document:
     """Return the report, with the verdict first. `brief` suits a terminal."""
     blocks = [Banner(record.verdict, record.summary, TONES[record.verdict]), *findings(record)]
+    blocks += [] if brief else _pictures(record)
     if record.requirements:
         blocks += [Heading("Requirements"), three_way(record, brief)]
-    blocks += _requirement_notes(record) + _failures(record, brief)
+    blocks += _requirement_notes(record, brief) + _failures(record, brief)
+    blocks += data_blocks(record.data, record.twin, brief) if record.data else []
     if record.output.strip() and (not brief or record.verdict == "error"):
         blocks.append(Folded("The end of what the candidate printed", [Code(record.output)]))
     if not brief and record.requirements:
@@ -76,26 +78,13 @@ def findings(record: Record) -> list[Block]:
 
 def three_way(record: Record, brief: bool = False) -> Table:
     """Return each requirement with the share of cases that agree and the largest error."""
-    twin = twin_name(record.twin)
-    names = ["candidate vs reference", f"candidate vs {twin}", f"reference vs {twin}"]
-    if brief:
-        names = ["vs reference", f"vs {twin}", f"ref. vs {twin}"]
-    names = names if record.twin else names[:1]
-    rows: list[list[Cell]] = []
-    for one in record.requirements:
-        status = Marked("n/a", "quiet") if brief and one.status == "not-applicable" else None
-        row: list[Cell] = [Marked(one.id, link=f"#{one.id}" if one.failure else ""), one.level]
-        row.append(status or marked(one.status))
-        for agreement in _agreements(one)[: len(names)]:
-            row += agreement_cells(agreement, brief)
-        rows.append(row)
-    headers = ["requirement", "level", "status", *["agree", "max error"] * len(names)]
-    return Table(headers, rows, figures_from=3, groups=[(name, 2) for name in names])
-
-
-def twin_name(twin: str | None) -> str:
-    is_scikit_learn = twin and twin.startswith(("sklearn.", "conformance.twins."))
-    return "sklearn" if is_scikit_learn else "twin"
+    # The terminal names the requirements that were not judged in the notes below the table.
+    results = [one for one in record.requirements if not brief or one.status not in UNJUDGED]
+    starts: list[list[Cell]] = [
+        [Marked(one.id, link=f"#{one.id}" if one.failure else ""), one.level, marked(one.status)]
+        for one in results
+    ]
+    return three_way_table(["requirement", "level", "status"], starts, results, record.twin, brief)
 
 
 def check_sheet(record: Record) -> Table:
@@ -104,31 +93,41 @@ def check_sheet(record: Record) -> Table:
     headers = ["method", "target", "verdict", "requirement", "level", "status", "cases", *figures]
     start: list[Cell] = [record.method, record.target, record.verdict]
     diagnosis = " ".join(one.message for one in record.diagnoses)
-    rows = [
-        [*start, one.id, one.level, one.status, one.cases]
-        + [number for agreement in _agreements(one) for number in agreement_numbers(agreement)]
+    rows: list[list[Cell]] = [
+        [*start, one.id, one.level, one.status, one.cases, *_figures(one)]
         + ([one.failure.message, diagnosis] if one.failure else [one.note, ""])
         for one in record.requirements
     ]
+    for one in record.data.measures if record.data else ():
+        rows.append([*start, one.id, "data", None, None, *_figures(one), f"over {one.unit}", ""])
     unjudged = [*start, *[None] * (len(headers) - len(start)), record.summary, ""]
     return Table([*headers, "message", "diagnosis"], rows or [unjudged])
 
 
-def _agreements(result: RequirementResult) -> list[Agreement | None]:
-    return [getattr(result, pair) for pair in PAIRS]
+def _figures(result: RequirementResult | Measure) -> list[Cell]:
+    return [number for pair in PAIRS for number in agreement_numbers(getattr(result, pair))]
 
 
-def _requirement_notes(record: Record) -> list[Block]:
+def _pictures(record: Record) -> list[Block]:
+    if not record.pictures:
+        return []
+    from conformance.render.drawing import drawing
+
+    return [drawing(one, record.verdict == "deviates") for one in record.pictures]
+
+
+def _requirement_notes(record: Record, brief: bool) -> list[Block]:
     ids: dict[str, list[str]] = {}
     for one in record.requirements:
-        if one.note:
-            ids.setdefault(one.note, []).append(one.id)
+        note = one.note or ("Not applicable." if brief and one.status in UNJUDGED else "")
+        if note:
+            ids.setdefault(note, []).append(one.id.removeprefix(f"{record.method}."))
     return [Items([f"{', '.join(names)}: {note}" for note, names in ids.items()])] if ids else []
 
 
 def _failures(record: Record, brief: bool) -> list[Block]:
     failed = [one for one in record.requirements if one.failure]
-    blocks: list[Block] = [Heading("Failures, each on the smallest input found")] if failed else []
+    blocks: list[Block] = [Heading("Failures")] if failed and not brief else []
     in_full = failed[:FAILURES_IN_FULL] if brief else failed
     for one in in_full:
         blocks += failure_blocks(one, brief=brief, with_snippet=not brief or one is failed[0])

@@ -25,7 +25,7 @@ def failure_blocks(
 
 
 def _evidence(failure: Failure, most: int) -> list[tuple[str, str]]:
-    facts = [("case", failure.case)]
+    facts = [("input", f"the smallest found, from case {failure.case}")]
     facts += [
         (name, shown(value, most)) for name, value in (failure.params | failure.inputs).items()
     ]

@@ -1,10 +1,12 @@
 """Numbers, arrays and agreements as short text."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from conformance.record import Agreement
-from conformance.render.document import Cell, Marked, Tone
+from conformance.record import Agreement, Measure, RequirementResult
+from conformance.render.document import Cell, Marked, Table, Tone
 
+PAIRS = ("candidate_vs_reference", "candidate_vs_twin", "reference_vs_twin")
 TONES: dict[str, Tone] = {
     "conforms": "good",
     "pass": "good",
@@ -66,3 +68,31 @@ def agreement_numbers(agreement: Agreement | None) -> list[Cell]:
     if agreement is None or not agreement.cases:
         return [None, None, None]
     return [agreement.cases, agreement.agreeing / agreement.cases, agreement.largest_error]
+
+
+def twin_name(twin: str | None) -> str:
+    """Return the name of the twin's library."""
+    package = (twin or "twin").partition(":")[0].partition(".")[0]
+    return "sklearn" if package == "conformance" else package
+
+
+def three_way_table(
+    headers: list[str],
+    starts: Sequence[list[Cell]],
+    results: Sequence[RequirementResult | Measure],
+    twin: str | None,
+    brief: bool,
+) -> Table:
+    """Return a row per result: its first cells, then the agreement of each pair."""
+    other = twin_name(twin)
+    names = ["candidate vs reference", f"candidate vs {other}", f"reference vs {other}"]
+    if brief:
+        names = ["vs reference", f"vs {other}", f"ref. vs {other}"]
+    pairs = PAIRS if twin else PAIRS[:1]
+    rows = [
+        start + [cell for pair in pairs for cell in agreement_cells(getattr(one, pair), brief)]
+        for start, one in zip(starts, results, strict=True)
+    ]
+    figures = ["agree", "error" if brief else "largest error"] * len(pairs)
+    groups = [(name, 2) for name in names[: len(pairs)]]
+    return Table(headers + figures, rows, figures_from=len(headers), groups=groups)
