@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -101,11 +101,11 @@ def _mark_all(
     request: Request, assignment: Assignment, intake: Intake, progress: Callable[[int, int], None]
 ) -> Graded:
     path = assignment_file(request.assignment)
-    secret, holder = secret_of(assignment, path, request.out / "results")
+    secret = secret_of(assignment, path, request.out / "results")
     plan = make_plan(assignment, path.parent, secret, not request.unconfined)
     secrets = [
         path.parent,
-        holder,
+        path,
         request.submissions,
         request.out,
         *filter(None, [request.roster]),
@@ -168,6 +168,10 @@ def _enter_marks(
         for row in rows
         if marks[one.student].status == "graded"
     }
+    names = {one.student: roster.name_of(roster.rows[rows[0]]) for one, rows in matched.items()}
+    graded.grades = [
+        replace(one, person=names.get(one.student) or one.person) for one in graded.grades
+    ]
     assert graded.sheet
     write_whole(graded.sheet, roster.filled(totals))
     graded.grades += [

@@ -43,7 +43,7 @@ def export(path: Path, to: str, out: Path, image: str = IMAGE) -> None:
     if to == "students":
         files = _for_students(assignment, path.parent)
     else:
-        private = _assignment_files(assignment, path.parent, secret_of(assignment, path)[0])
+        private = _assignment_files(assignment, path.parent, secret_of(assignment, path))
         files = {f"private/{name}": content for name, content in private.items()} | _project()
         files = (
             _for_gradescope(files)

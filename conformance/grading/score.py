@@ -11,6 +11,7 @@ from conformance.grading.outcome import Outcome
 from conformance.record import RequirementResult
 
 Status = Literal["graded", "review", "missing"]
+ORDINARY = ("form", "core")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ def share(outcome: Outcome, weights: Mapping[str, float] = WEIGHTS) -> float:
     """Return the share of a question's points that is earned.
 
     Each group of requirements earns its weight times the share of its members that hold. If one
-    fails on ordinary data the result is halved, so wrong mathematics always earns under half.
+    fails on ordinary data, awkward data earns nothing and the rest is halved, so wrong
+    mathematics always earns under half.
     """
     if outcome.kind == "conforms":
         return 1.0
@@ -53,10 +55,11 @@ def share(outcome: Outcome, weights: Mapping[str, float] = WEIGHTS) -> float:
             )
     # With no mathematics judged, none is credited.
     groups.setdefault("core", [(1.0, False)])
-    earned = sum(weights[name] * _held(members) for name, members in groups.items())
-    is_right = all(held for name in ("form", "core") for _, held in groups.get(name, ()))
-    whole = earned / sum(weights[name] for name in groups)
-    return whole if is_right else min(whole / 2, 0.49)
+    total = sum(weights[name] for name in groups)
+    earned = {name: weights[name] * _held(members) for name, members in groups.items()}
+    if all(held for name in ORDINARY for _, held in groups.get(name, ())):
+        return sum(earned.values()) / total
+    return min(sum(earned.get(name, 0.0) for name in ORDINARY) / total / 2, 0.49)
 
 
 def days_late(due: datetime | None, handed_in: datetime | None, is_flagged: bool = False) -> int:

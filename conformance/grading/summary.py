@@ -82,7 +82,14 @@ def _mistakes(outcome: Outcome) -> list[tuple[str, str]]:
     if outcome.kind == "conforms":
         return []
     if outcome.kind != "deviates":
-        return [(WORDS[outcome.kind] if outcome.kind != "constant" else "constant answer", "")]
+        return [
+            (
+                outcome.kind,
+                outcome.message
+                if outcome.kind == "constant"
+                else f"{WORDS[outcome.kind].capitalize()}.",
+            )
+        ]
     failed = [
         (one.id, f"Fails: {one.text}") for one in outcome.requirements if one.status in FAILED
     ]
