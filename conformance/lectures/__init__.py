@@ -1,0 +1,1 @@
+"""The lectures' worked examples and figures, computed by the reference."""
