@@ -1,0 +1,1 @@
+"""Commands that write the generated pages in reports/ and docs/."""
