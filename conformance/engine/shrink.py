@@ -16,6 +16,7 @@ from conformance.kit.spec import Spec
 CPU_SECONDS = 1.0
 # Smaller inputs that turn out ill posed cost no call, but are not free either.
 TRIES_PER_CALL = 4
+KEPT_FOR_TIDYING = 4
 
 
 def keep(spec: Spec, case: Case, axis: str, kept: Any) -> Case:
@@ -56,10 +57,12 @@ class Shrinker:
             return
         while any(self._accepts(simpler) for simpler in self._exam.spec.simpler(self.case)):
             pass
-        self._calls -= 2
+        self._calls -= KEPT_FOR_TIDYING
         for axis in "qdn":
             self._drop(axis)
-        self._calls, self._tries = self._calls + 2, 2
+        self._calls, self._tries = self._calls + KEPT_FOR_TIDYING, 2 * KEPT_FOR_TIDYING
+        if self.case.earlier:
+            any(self._accepts(self._with_shorter_past(rows)) for rows in (4, 8, 16))
         if self._exam.level(self.case) != "stress":
             any(self._accepts(self._rounded(decimals)) for decimals in (0, 1))
 
@@ -75,12 +78,18 @@ class Shrinker:
                     start += stretch
             stretch //= 2
 
+    def _with_shorter_past(self, rows: int) -> Case:
+        spec, earlier = self._exam.spec, Case(self.case.earlier or {})
+        kept = np.arange(min(rows, spec.lengths(earlier)["n"]))
+        return self.case.replace(earlier=keep(spec, earlier, "n", kept).data)
+
     def _rounded(self, decimals: int) -> Case:
-        arrays = {name: one for name, one in self.case.data.items() if isinstance(one, np.ndarray)}
-        real = {name: one for name, one in arrays.items() if one.dtype.kind == "f"}
-        return self.case.with_data(
-            **{name: one.round(decimals) + 0.0 for name, one in real.items()}
-        )
+        def rounded(data: Data) -> Data:
+            real = [name for name, one in data.items() if getattr(one, "dtype", None) == "float64"]
+            return data | {name: data[name].round(decimals) + 0.0 for name in real}
+
+        earlier = self.case.earlier and rounded(self.case.earlier)
+        return self.case.replace(data=rounded(self.case.data), earlier=earlier)
 
     def _can_go_on(self) -> bool:
         return min(self._calls, self._tries, self._seconds) > 0
@@ -113,7 +122,8 @@ class Shrinker:
         if spec.lengths(case).get("c") != spec.lengths(self.case).get("c"):
             return False
         try:
-            return is_well_posed(spec, case)
+            past = [case.replace(data=case.earlier, earlier=None)] if case.earlier else []
+            return all(is_well_posed(spec, one) for one in (case, *past))
         except (ArithmeticError, LookupError, ValueError):
             return False
 

@@ -47,6 +47,9 @@ def _refit(case: Case, rng: Random) -> Case:
     if "y" in case.data:
         values, index = np.unique(case.y, return_inverse=True)
         earlier["y"] = np.roll(values, max(1, len(values) // 3))[index[rows]]
+        if values.dtype.kind == "i" and values.tolist() == [0, 1, 2]:
+            # A class that the first fit never saw shows a list of classes that is kept.
+            earlier["y"] = (earlier["y"] == 1).astype(int)
     return case.replace(earlier=earlier)
 
 
