@@ -38,7 +38,8 @@ class Marker:
         self._launcher = Launcher(
             confined=plan.confined,
             limits=Limits(memory_mb=plan.memory_mb),
-            preload=preload,
+            # np.unique imports it on first use, which takes longer than many a check.
+            preload=["numpy.ma", *preload],
             secrets=secrets,
         )
         self._examiners = [Examiner(task, plan.secret, self._launcher) for task in plan.tasks]

@@ -1,0 +1,115 @@
+"""The site's sheet gets its marks, and nothing else in it changes."""
+
+import pytest
+
+from conformance.errors import UsageError
+from conformance.grading.assignment import Assignment, Question
+from conformance.grading.intake import Submission
+from conformance.grading.roster import Roster
+
+QUESTION = Question(name="q", method="entropy", symbol="entropy", points=9)
+ASSIGNMENT = Assignment(title="Homework 1", questions=[QUESTION])
+
+# § is where the first student's mark belongs.
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Homework 10 (5),Homework 1 (6),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,9.00,(read only)
+"Étudiant, ""1"" ",4101,0042,s1,ML 01,4.00,§,80
+"Student, 2",4102,4101,s2,ML 01,=1+1,EX,
+"""
+MOODLE = """\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade),Feedback comments
+Participant 4101,Student 1,s1@example.org,Submitted,§,9.00,-,-,"Two
+lines"
+Participant 4102,Student 2,s2@example.org,No submission,,9.00,-,-,
+"""
+GERMAN = """\
+ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung)
+Teilnehmer/in4101;Student 1;Abgegeben;§;9,00;-;-
+Teilnehmer/in4102;Student 2;Keine Abgabe;;9,00;-;-
+"""
+BLACKBOARD = """\
+"Last Name"\t"First Name"\t"Username"\t"Total [Total Pts: up to 14 Score] |1"\t"Homework 1 [Total Pts: 9 Score] |2"
+"Student"\t"1"\t"4101"\t"5"\t"§"
+"Student"\t"2"\t"4102"\t"5"\t""
+"""
+SAVED = {
+    "plain": str.encode,
+    "marked": lambda text: text.encode("utf-8-sig"),
+    "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": lambda text: text.replace("\n", "\r").encode("mac-roman"),
+    "unicode text": lambda text: text.encode("utf-16"),
+    "titled": lambda text: f"Marks, ML 01\n\n{text}\n\n".encode(),
+    "unended": lambda text: text.rstrip("\n").encode(),
+    "capitals": lambda text: text.upper().encode(),
+}
+
+
+def read(tmp_path, content, column=None):
+    (tmp_path / "roster.csv").write_bytes(
+        content if isinstance(content, bytes) else content.encode()
+    )
+    return Roster(tmp_path / "roster.csv", ASSIGNMENT, column)
+
+
+def fill(roster, student="4101", layout=None):
+    matched, absent = roster.match([Submission(student)], layout or roster.site)
+    return roster.filled({row: 4.5 for rows in matched.values() for row in rows}), dict(absent)
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("sheet", [CANVAS, MOODLE, GERMAN, BLACKBOARD], ids=range(4))
+def test_only_the_mark_changes(tmp_path, sheet, saved):
+    filled, absent = fill(read(tmp_path, SAVED[saved](sheet.replace("§", ""))))
+    assert filled == SAVED[saved](sheet.replace("§", "4,5" if sheet is GERMAN else "4.5"))
+    assert list(absent) == ["4102"]
+
+
+@pytest.mark.parametrize("student", ["s1", "S1", "42"])
+def test_a_plain_file_may_be_named_by_any_id(tmp_path, student):
+    filled, _ = fill(read(tmp_path, CANVAS.replace("§", "1")), student, "plain")
+    assert filled.decode() == CANVAS.replace("§", "4.5")
+
+
+@pytest.mark.parametrize("student", ["4101", "s2", "s3"])
+def test_a_doubtful_excused_or_unlisted_student_is_not_entered(tmp_path, student):
+    assert fill(read(tmp_path, CANVAS), student, "plain")[0].decode() == CANVAS
+
+
+def test_marks_are_scaled_to_the_columns_maximum(tmp_path):
+    sheet = MOODLE.replace("9.00", "100.00")
+    assert fill(read(tmp_path, sheet))[0].decode() == sheet.replace("§", "50")
+
+
+def test_every_member_of_a_moodle_group_gets_its_mark(tmp_path):
+    sheet = "Identifier,Group,Grade\nParticipant 1,Red,\nParticipant 2,Red,\nParticipant 12,Blue,\n"
+    matched, absent = read(tmp_path, sheet).match([Submission("12", person="Red")], "moodle")
+    assert (list(matched.values()), absent) == ([[0, 1]], [("12", "")])
+
+
+def test_a_sheet_with_no_column_for_marks_gets_one(tmp_path):
+    filled, _ = fill(read(tmp_path, "student,room\ns1,A\ns2\n"), "s1", "plain")
+    assert filled == b"student,room,Homework 1\ns1,A,4.5\ns2,,\n"
+
+
+def test_another_assignments_marks_are_never_overwritten(tmp_path):
+    sheet = CANVAS.replace("Homework 1 ", "Project ")
+    with pytest.raises(UsageError, match=r"--column with one of 'Homework 10 \(5\)', 'Project"):
+        read(tmp_path, sheet)
+    assert fill(read(tmp_path, sheet, "project"))[0].decode() == sheet.replace("§", "4.5")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"PK\x03\x04", "is a workbook"),
+        ("a,b\n1,2\n", "who a student is"),
+        ("", "who a student is"),
+        ("ID,Grade\n1,\n1.23457E+11,\n", "line 3: a spreadsheet has rounded"),
+        ("ID,Name,Grade\n1,Student, One,7\n", "line 2: it has more cells"),
+    ],
+)
+def test_a_sheet_that_cannot_be_used_says_why(tmp_path, content, cause):
+    with pytest.raises(UsageError, match=cause):
+        read(tmp_path, content)
