@@ -1,0 +1,275 @@
+"""The requirements on a forest. Together they fail a correct one in under 1e-6 of all runs."""
+
+import numpy as np
+
+from conformance.kit import (
+    Case,
+    Expected,
+    Finding,
+    Outputs,
+    at_most,
+    cannot_tell,
+    close,
+    holds,
+    picks_the_best,
+    rounding,
+    worst,
+)
+from conformance.kit.judges import ROUNDING
+from conformance.kit.outputs import NotOffered
+from conformance.kit.targets import on_targets
+from conformance.specs.trees import _chance as chance
+from conformance.specs.trees._forest_cases import COPIES, depth_of, experiment, has_distinct_values
+from conformance.specs.trees._greedy import TIE
+from reference.arrays import Array
+from reference.trees.random_forest import vote_shares
+
+# A row is left out of this many independent samples with probability under 1e-10.
+ENOUGH_SAMPLES = 24
+SHARE = rounding(1.0)
+# Asked only while a mistake is being named. Wide statistical bounds would fit many a wrong count.
+NOT_AS_DESIGNED = cannot_tell("The test holds only for the counts that it was designed for.")
+# The leaf of the two smaller groups has a mean of about 1/4, whose average over the trees is
+# lower than this less than once in 1e9 runs.
+LEAST_LEAF_MEAN = 0.08
+
+
+def has_pure_leaves(case: Case) -> bool:
+    return depth_of(case) >= len(case.X) - 1 and has_distinct_values(case.X)
+
+
+def trees_of(case: Case, got: Outputs) -> Array | None:
+    """Return a row of predictions per tree, if the trees answer in the forest's own terms."""
+    try:
+        trees = np.array(got.trees, dtype=float).reshape(len(got.trees), len(case.X_new))
+    except (NotOffered, TypeError, ValueError):
+        return None
+    is_readable = not got.has("labels") or np.isin(trees, case.y).all()
+    return trees if trees.size and is_readable else None
+
+
+def predictions(got: Outputs) -> Array:
+    return got.labels if got.has("labels") else got.means
+
+
+def class_shares(case: Case, got: Outputs) -> Array | None:
+    """Return the forest's support for each class, where a regressor's targets are 0 and 1."""
+    if got.has("means"):
+        return np.column_stack([1 - got.means, got.means])
+    if got.has("probabilities"):
+        return got.probabilities
+    trees = trees_of(case, got)
+    return None if trees is None else vote_shares(trees, np.unique(case.y))
+
+
+def pure_shares(case: Case, got: Outputs) -> Array | None:
+    """Return the classes' shares if every tree must give all its support to one class."""
+    is_share = got.has("labels") or np.isin(case.y, (0, 1)).all()
+    return class_shares(case, got) if is_share and has_pure_leaves(case) else None
+
+
+def are_votes(shares: Array, count: int) -> bool:
+    """Say whether each share is a whole number out of `count`."""
+    return bool(np.abs(shares - np.rint(shares * count) / count).max() <= ROUNDING)
+
+
+def reproduced(case: Case, got: Outputs) -> Array:
+    """Say which training rows, being the first queries, are given their own target."""
+    return np.abs(predictions(got)[: len(case.y)] - case.y) <= on_targets(case.y).value
+
+
+def ones_at_first_query(case: Case, got: Outputs, p: float, what: str) -> Finding | None:
+    """Judge how many trees predict 1, each with chance p: by their count, or by their majority."""
+    count, shares = case.params["n_estimators"], class_shares(case, got)
+    low, high = chance.plausible_totals(chance.coin(p), count)
+    message = f"The share of the trees that {what} is not about {p:.2f}."
+    by_majority = None
+    if got.has("labels") and not low <= count / 2 <= high:
+        by_majority = holds(got.labels[0] == (p > 0.5), message, got.labels[0], int(p > 0.5))
+    if shares is None:
+        return by_majority
+    return worst(
+        by_majority, chance.is_plausible(count * shares[0, 1], chance.coin(p), count, message)
+    )
+
+
+def fit(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """Points that every sample holds get their own targets, where max_depth leaves room."""
+    points, first, counts = np.unique(case.X, axis=0, return_index=True, return_counts=True)
+    matches = (case.X_new[:, None] == points).all(axis=2)
+    varying = points[:, np.ptp(points, axis=0) > 0]
+    is_settled = counts.min() >= COPIES and has_distinct_values(varying)
+    is_settled &= len(np.unique(np.c_[case.X, case.y], axis=0)) == len(points)
+    takes_one_split = points.shape[1] == 1 and np.count_nonzero(np.diff(case.y[first])) == 1
+    has_room = depth_of(case) >= (1 if takes_one_split else len(points) - 1)
+    if not (is_settled and has_room and matches.any(axis=1).all()):
+        return None
+    targets = case.y[first][matches.argmax(axis=1)]
+    message = "A point that is repeated many times is not given its own target."
+    if not got.has("labels"):
+        return close(got.means, targets, message, on_targets(case.y))
+    certain = targets[:, None] == np.unique(case.y)
+    return worst(
+        holds(np.array_equal(got.labels, targets), message, got.labels, targets),
+        close(got.probabilities, certain, message) if got.has("probabilities") else None,
+    )
+
+
+def samples_seen(case: Case, got: Outputs) -> Array:
+    """Return which rows each single tree drew. A fixed seed gives one sample many times over."""
+    return np.unique([reproduced(case, run) for run in (got, *got.reruns)], axis=0)
+
+
+def bootstrap(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """Each tree is fitted to its own n draws, with replacement, from the n rows."""
+    design, n, count = experiment(case), len(case.X), case.params["n_estimators"]
+    spread = "The trees do not hold as many different rows as n draws with replacement give."
+    if design == "lone-row":
+        return ones_at_first_query(case, got, chance.in_bag(n), "hold a given row")
+    if design == "single-trees":
+        seen = samples_seen(case, got)
+        sizes, are_few = seen.sum(axis=1), len(seen) < ENOUGH_SAMPLES
+        return worst(
+            chance.is_plausible(sizes.sum(), chance.distinct_rows(n), len(seen), spread),
+            holds(are_few or seen.any(axis=0).all(), "Some row is never drawn.", seen.sum(axis=0)),
+            holds(are_few or np.ptp(sizes), "Every sample has equally many different rows.", sizes),
+        )
+    if design != "own-classes":
+        return None
+    message = "A large forest gets a training row wrong, though about two trees in three hold it."
+    findings = [holds(reproduced(case, got).all(), message, got.labels, case.y)]
+    if (shares := class_shares(case, got)) is not None:
+        drew = count * shares[np.arange(n), case.y]
+        each = "A row is drawn by too many or too few of the trees."
+        findings += [
+            chance.is_plausible(one, chance.coin(chance.in_bag(n)), count, each) for one in drew
+        ]
+        findings.append(chance.is_plausible(drew.sum(), chance.distinct_rows(n), count, spread))
+    return worst(*findings)
+
+
+def tree_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """There are n_estimators trees, and each counts equally."""
+    count, findings = case.params["n_estimators"], []
+    if experiment(case) and count != case.trees:
+        return NOT_AS_DESIGNED
+    if (trees := trees_of(case, got)) is not None:
+        message = "estimators_ does not hold n_estimators trees."
+        findings.append(holds(len(trees) == count, message, len(trees), count))
+    if (shares := pure_shares(case, got)) is not None:
+        message = f"Every leaf is pure, yet the result is no whole number of votes out of {count}."
+        findings.append(holds(are_votes(shares, count), message, shares))
+    return worst(*findings)
+
+
+def vote(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """The prediction has the most votes, and the probabilities are the trees' average."""
+    classes, trees = np.unique(case.y), trees_of(case, got)
+    soft = got.probabilities if got.has("probabilities") else None
+    hard = None if trees is None else vote_shares(trees, classes)
+    message = "The prediction is not the class with the most votes."
+    winners = [
+        picks_the_best(got.labels, one, classes, SHARE, message)
+        for one in (soft, hard)
+        if one is not None
+    ]
+    findings = []
+    if soft is not None:
+        error = max(np.abs(soft.sum(axis=1) - 1).max(), -soft.min())
+        findings.append(
+            at_most(error, SHARE, "The probabilities are not shares that add up to 1.", soft)
+        )
+    if has_pure_leaves(case):
+        findings += winners
+        if soft is not None and hard is not None:
+            findings.append(
+                close(soft, hard, "The probabilities are not the shares of the votes.", SHARE)
+            )
+    elif len(winners) == 2:
+        # With mixed leaves, predict may count votes while predict_proba averages the leaves.
+        findings.append(min(winners, key=lambda one: one.excess))
+    return worst(*findings)
+
+
+def kind_of_vote(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """The probabilities count votes or average the leaves' class shares, as the convention says."""
+    if experiment(case) != "lopsided" or depth_of(case) != 1:
+        return None
+    shares, count = got.probabilities, case.params["n_estimators"]
+    is_hard = are_votes(shares, count)
+    message = "The probabilities do not follow the convention on votes."
+    return holds(is_hard != want.follows("soft-votes"), message, shares)
+
+
+def mean(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """The prediction is the mean over the trees, each of which gives the mean in a leaf."""
+    within = np.clip(got.means, case.y.min(), case.y.max())
+    findings = [
+        close(
+            got.means, within, "A prediction lies outside the targets' range.", on_targets(case.y)
+        )
+    ]
+    if experiment(case) == "lopsided" and depth_of(case) == 1:
+        message = "A leaf in which one target in four is 1 does not predict their mean."
+        findings.append(holds(got.means[0] > LEAST_LEAF_MEAN, message, got.means[0], 0.25))
+    if (trees := trees_of(case, got)) is not None:
+        message = "The prediction is not the mean of the trees' predictions."
+        findings.append(close(got.means, trees.mean(axis=0), message, on_targets(case.y)))
+    return worst(*findings)
+
+
+def depth(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """No tree is deeper than max_depth."""
+    trees = trees_of(case, got)
+    if case.params["n_estimators"] == 1:
+        trees = predictions(got)[None]
+    if trees is None or case.X.shape[1] > 1:
+        return None
+    steps = np.abs(np.diff(trees[:, case.X_new[:, 0].argsort()])) > on_targets(case.y).value
+    pieces, most = steps.sum(axis=1).max() + 1, 2.0 ** depth_of(case)
+    return holds(
+        pieces <= most,
+        f"A tree has {pieces} leaves or more, where max_depth allows {most:g}.",
+        pieces,
+        most,
+    )
+
+
+def features(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """A split is the best among max_features features, drawn at random without replacement."""
+    if experiment(case) != "best-feature":
+        return None
+    if case.params["max_features"] != case.drawn:
+        return NOT_AS_DESIGNED
+    p = case.drawn / case.X.shape[1]
+    return ones_at_first_query(case, got, p, "split on the best feature first")
+
+
+def splits(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """A tree takes the split of least size-weighted impurity on its sample."""
+    if experiment(case) == "lopsided":
+        ones = predictions(got) > 0.5
+        expected = np.array([depth_of(case) > 1, False, True])
+        message = "The trees do not take the split that leaves the least weighted impurity."
+        return holds(np.array_equal(ones, expected), message, predictions(got), expected * 1)
+    if experiment(case) != "stump" or len(np.unique(got.means)) > 2:
+        return None
+    error = np.abs(want.derive(possible_stumps) - got.means)
+    message = "No bootstrap sample has these predictions as the leaf means of its best split."
+    return at_most(error.max(axis=1).min(), on_targets(case.y), message, got.means)
+
+
+def possible_stumps(case: Case, ref: object) -> Array:
+    """Return the predictions, from left to right, of every best stump on every sample."""
+    n = len(case.y)
+    y, copies = case.y[case.X[:, 0].argsort()], chance.every_sample(n)
+    n_left, sum_left = copies.cumsum(axis=1)[:, :-1], (copies * y).cumsum(axis=1)[:, :-1]
+    is_split = (n_left > 0) & (n_left < n)
+    left = sum_left / np.maximum(n_left, 1)
+    right = ((copies @ y)[:, None] - sum_left) / np.maximum(n - n_left, 1)
+    gain = n_left * (n - n_left) * (left - right) ** 2 / n**2
+    variance = copies @ y**2 / n - (copies @ y / n) ** 2
+    best = is_split & (gain >= (gain.max(axis=1) - TIE * variance)[:, None])
+    is_left = np.arange(n) <= best.nonzero()[1][:, None]
+    unsplit = np.repeat(y[:, None], n, axis=1)
+    return np.vstack([np.where(is_left, left[best][:, None], right[best][:, None]), unsplit])

@@ -1,0 +1,79 @@
+"""Whether some greedy tree explains a set of predictions.
+
+Equally good splits, thresholds within a gap and tied leaves make many trees right, so the
+search goes through them all, following only the branches that the queries reach.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from conformance.kit import Case
+from conformance.kit.judges import ROUNDING
+from conformance.kit.targets import on_targets
+from reference.arrays import Array
+
+# Splits tie within this share of the node's impurity: two costs are compared, each of which may
+# carry single-precision rounding or a tiny constant in its logarithms.
+TIE = 10 * ROUNDING
+
+
+@dataclass
+class GreedySearch:
+    """The search on one case. `ref` is the reference module, with any edits in place."""
+
+    case: Case
+    predictions: Array
+    criterion: str
+    ref: Any
+    # Lets any node be a leaf, to tell a tree that stops too soon from one that splits wrongly.
+    may_stop_anywhere: bool = False
+    _options: dict[bytes, tuple[list[tuple[int, float, float]], bool]] = field(default_factory=dict)
+
+    def explains(self) -> bool:
+        """Say whether any tree that is right for the case gives all the predictions."""
+        return self._explains(self.case.X, self.case.y, np.arange(len(self.predictions)), 0)
+
+    def _explains(self, X: Array, y: Array, queries: Array, depth: int) -> bool:
+        if not queries.size:
+            return True
+        params = self.case.params
+        if self.ref.must_stop(y, depth, params["max_depth"], params["min_samples_split"]):
+            return self._is_leaf(y, queries)
+        splits, gains_nothing = self._best_splits(X, y)
+        if (gains_nothing or self.may_stop_anywhere) and self._is_leaf(y, queries):
+            return True
+        for feature, low, high in splits:
+            values = self.case.X_new[queries, feature]
+            left = self.ref.goes_left(values, self.ref.threshold_between(low, high))
+            # A query inside the gap may go either way, so it is followed no further.
+            decided = (values <= low) | (values >= high)
+            sides = queries[left & decided], queries[~left & decided]
+            parts = zip(self.ref.children(X, y, feature, low), sides, strict=True)
+            if all(self._explains(*part, side, depth + 1) for part, side in parts):
+                return True
+        return False
+
+    def _is_leaf(self, y: Array, queries: Array) -> bool:
+        errors = np.abs(self.predictions[queries, None] - self.ref.best_answers(y, self.criterion))
+        return bool(errors.min(axis=1).max() <= self._leaf_tolerance)
+
+    @cached_property
+    def _leaf_tolerance(self) -> float:
+        return on_targets(self.case.y).value if self.criterion == "variance" else 0.0
+
+    def _best_splits(self, X: Array, y: Array) -> tuple[list[tuple[int, float, float]], bool]:
+        """Return each best split as (feature, low, high), and whether they gain nothing."""
+        key = X.tobytes() + y.tobytes()
+        if key not in self._options:
+            least = self.case.params["min_samples_leaf"]
+            cost, low, high = self.ref.split_costs(X, y, self.criterion, least)
+            rows = self.ref.summands(y, self.criterion)
+            impurity = float(self.ref.IMPURITY[self.criterion](rows.mean(axis=0)))
+            best, slack = cost.min(initial=np.inf), TIE * abs(impurity)
+            tied = np.isfinite(cost) & (cost <= best + slack)
+            splits = list(zip(tied.nonzero()[1], low[tied], high[tied], strict=True))
+            self._options[key] = splits, not splits or abs(best - impurity) <= slack
+        return self._options[key]

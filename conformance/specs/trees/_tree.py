@@ -1,0 +1,228 @@
+"""What the specs of the classification tree and the regression tree share."""
+
+from collections.abc import Sequence
+
+from conformance.kit import (
+    Case,
+    Expected,
+    Finding,
+    Outputs,
+    Parameter,
+    Spec,
+    Trial,
+    generated,
+    holds,
+    twists,
+)
+from conformance.kit.case import CaseSource
+from conformance.kit.findings import PASSED
+from conformance.specs.trees._greedy import GreedySearch
+from conformance.specs.trees._tree_cases import DEEP, TreeCases
+
+DEPTH_NAMES = ("max_tree_depth", "depth", "depth_limit", "maxdepth", "max_height", "max_level")
+SIZE_LIMITS = (
+    Parameter("min_samples_split", ("min_split", "min_sample_split"), optional=True),
+    # Some of these names may mean the smallest node to split. 1 turns off either limit.
+    Parameter(
+        "min_samples_leaf",
+        ("min_leaf", "min_leaf_size", "min_samples", "min_size", "min_node_size"),
+        optional=True,
+    ),
+)
+ENSEMBLES = (
+    *(
+        f"sklearn.ensemble.{name}{kind}"
+        for name in ("RandomForest", "ExtraTrees", "Bagging", "GradientBoosting", "AdaBoost")
+        for kind in ("Classifier", "Regressor")
+    ),
+    "xgboost",
+    "lightgbm",
+)
+LIBRARY = (
+    *(
+        f"sklearn.tree.{name}{kind}"
+        for name in ("DecisionTree", "ExtraTree")
+        for kind in ("Classifier", "Regressor")
+    ),
+    *ENSEMBLES,
+)
+
+COST = "(n_left * left + n_right * right) / n"
+ALLOWED = "(low < high) &"
+THRESHOLD = "middle if middle < high else low"
+NOT_THE_END = "(low < high) & ({side} != ordered[{end}]) &"
+
+# As (id, hint, edits).
+FAULTS = [
+    (
+        "children-not-weighted",
+        "The children's impurities are not weighted by their size.",
+        {COST: "(left + right) / 2"},
+    ),
+    (
+        "weights-swapped",
+        "Each child's impurity is weighted by the size of the other child.",
+        {COST: "(n_right * left + n_left * right) / n"},
+    ),
+    (
+        "worst-split",
+        "The split with the highest impurity is chosen, where it should be the lowest.",
+        {COST: f"-{COST}"},
+    ),
+    (
+        "last-threshold-skipped",
+        "The highest threshold is never tried, so a feature's top value cannot be split off.",
+        {ALLOWED: NOT_THE_END.format(side="high", end=-1)},
+    ),
+    (
+        "first-threshold-skipped",
+        "The lowest threshold is never tried, so a feature's bottom value cannot be split off.",
+        {ALLOWED: NOT_THE_END.format(side="low", end=0)},
+    ),
+    (
+        "only-the-mean-tried",
+        "Each feature is tried only at its mean, not between every two neighbouring values.",
+        {ALLOWED: "(low <= X.mean(axis=0)) & (X.mean(axis=0) < high) &"},
+    ),
+    (
+        "only-the-median-tried",
+        "Each feature is tried only at its median, not between every two neighbouring values.",
+        {ALLOWED: "(low <= np.median(X, axis=0)) & (np.median(X, axis=0) < high) &"},
+    ),
+    (
+        "splits-between-equal-values",
+        "Splits are scored between equal values of a feature, which no threshold can separate.",
+        {
+            ALLOWED: "(low < ordered[-1]) &",
+            "X.argsort(axis=0)": 'X.argsort(axis=0, kind="stable")',
+        },
+    ),
+    (
+        "on-threshold-goes-left",
+        "A value equal to a threshold goes right in fit but left in predict: use one comparison in both.",
+        {THRESHOLD: "high"},
+    ),
+    (
+        "on-threshold-goes-right",
+        "A value equal to a threshold goes left in fit but right in predict: use one comparison in both.",
+        {THRESHOLD: "low", "values <= threshold": "values < threshold"},
+    ),
+    (
+        "sides-swapped",
+        "predict sends points to the opposite side from the one that fit does.",
+        {"values <= threshold": "values > threshold"},
+    ),
+    (
+        "feature-used-once",
+        "A feature is never split on again below its first split, though a numeric one may need several.",
+        {"(X[side], y[side])": "(X[side] * (np.arange(X.shape[1]) != feature), y[side])"},
+    ),
+    (
+        "pairs-not-split",
+        "A node of two rows is never split: the test on the node's size is off by one.",
+        {"len(y) < min_split": "len(y) <= min_split"},
+    ),
+    (
+        "no-single-row-leaves",
+        "A split that leaves one row on a side is never made: the test on the leaf's size is off by one.",
+        {">= min_leaf)": "> min_leaf)"},
+    ),
+]
+
+
+def criterion_of(case: Case) -> str:
+    return case.params.get("criterion", "variance")
+
+
+def is_well_posed(case: Case) -> bool:
+    return len(case.X) >= 2
+
+
+def own_cases(made: TreeCases, **choices: Sequence[str]) -> list[CaseSource]:
+    """Return the core cases whose shape does not depend on the number of classes."""
+    return [
+        generated(made.odd_one_out, 2, max_depth=[2], **choices),
+        generated(made.nearly_pure, 1, max_depth=[2], **choices),
+        generated(made.staircase, 1, max_depth=[DEEP], **choices),
+        generated(made.few_rows, 1, max_depth=[None], **choices),
+        generated(
+            lambda rng: made.few_rows(rng).replace(needs=("min_samples_split",)),
+            2,
+            max_depth=[DEEP],
+            min_samples_split=[4, 6],
+            **choices,
+        ),
+    ]
+
+
+def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str]) -> None:
+    """Add the requirement, situations and faults that both kinds of tree have."""
+    greedy_id = f"{spec.id}.greedy"
+
+    def greedy(case: Case, got: Outputs, want: Expected) -> Finding:
+        if GreedySearch(case, got.predictions, criterion_of(case), want.ref).explains():
+            return PASSED
+        message = "No greedy tree gives these predictions, however its ties are broken."
+        return holds(False, message, got.predictions, want.predictions)
+
+    greedy.__doc__ = (
+        "The predictions are those of a tree that takes a best split at every node down to "
+        f"max_depth, and whose leaves predict {leaves}."
+    )
+    spec.requirement(greedy_id)(greedy)
+
+    plain = [generated(made.few_rows, 2, max_depth=[3, DEEP], **choices)]
+    spec.twist(
+        twists.DUPLICATE_ROWS, twists.CONSTANT_FEATURE, twists.ONE_FEATURE, count=1, of=plain
+    )
+    spec.twist(twists.REFIT, twists.FAR_QUERY, twists.ONE_QUERY, count=1, of=plain)
+    whole = ("X", "X_new") if made.classes else ("X", "X_new", "y")
+    spec.twist(
+        twists.integers(whole, scale=2),
+        count=1,
+        of=[generated(made.repeated_values, 1, max_depth=[3], **choices)],
+    )
+    for name, text, make in [
+        (
+            "conflicting-rows",
+            "Identical rows with different targets share a leaf.",
+            made.conflicting_rows,
+        ),
+        (
+            "no-gain",
+            "Where no split gains anything, it either stops or takes any split.",
+            made.exclusive_or,
+        ),
+        ("one-target", "Where every target is the same, it predicts that target.", made.one_target),
+        (
+            "close-values",
+            "It tells apart values that differ in the fourth decimal.",
+            made.close_values,
+        ),
+    ]:
+        spec.situation(
+            f"{spec.id}.{name}", "edge", text, generated(make, 1, max_depth=[DEEP], **choices)
+        )
+    spec.twist(twists.huge_offset(), twists.tiny_scale(), of=plain)
+    spec.situation(
+        f"{spec.id}.tiny-steps",
+        "stress",
+        "It splits between values that are 1e-8 apart.",
+        generated(made.tiny_steps, 1, max_depth=[3], **choices),
+    )
+    spec.capability(
+        "unlimited-depth", "max_depth=None", lambda case: case.params["max_depth"] is None
+    )
+    for id, hint, edits in FAULTS:
+        spec.fault(id, hint, edits, caught_by=greedy_id)
+
+    @spec.symptom(
+        "stops-too-soon",
+        "The splits that are made are right, but some nodes that could still be improved are left as leaves: look at the stopping rule.",
+    )
+    def stops_too_soon(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+        """Every failure is explained once any node may be a leaf, and many trees are right."""
+        return len(passed) >= 4 and all(
+            GreedySearch(case, got.predictions, criterion_of(case), want.ref, True).explains()
+            for case, got, want in failed
+        )
