@@ -45,15 +45,17 @@ def iris() -> Case:
     return Case({**drawn, "X": drawn["X"][kept], "y": drawn["y"][kept] - 1})
 
 
-def awkward_data(spec: Spec, prepared: Callable[[twists.Twist], twists.Twist]) -> None:
-    """Add the edge and stress situations. `prepared` may add to each twist."""
-    linear, rbf = source("linear", 1, C=[2.0]), source("rbf", 1, C=[2.0])
+def awkward_data(
+    spec: Spec, prepared: Callable[[CaseSource], CaseSource] = lambda one: one
+) -> None:
+    """Add the edge and stress situations. `prepared` may add data to the cases."""
+    linear, rbf = (prepared(source(kernel, 1, C=[2.0])) for kernel in ("linear", "rbf"))
     once = (twists.CONSTANT_FEATURE, twists.ONE_FEATURE, twists.ONE_QUERY)
     twice = (twists.DUPLICATE_ROWS, twists.REFIT, twists.OTHER_LABELS, twists.integers())
-    spec.twist(*map(prepared, once), count=1, of=[linear])
-    spec.twist(*map(prepared, twice), of=[linear, rbf])
-    spec.twist(prepared(twists.huge_offset()), of=[linear, rbf])
-    spec.twist(prepared(twists.tiny_scale(gamma=-2)), count=1, of=[rbf])
+    spec.twist(*once, count=1, of=[linear])
+    spec.twist(*twice, of=[linear, rbf])
+    spec.twist(twists.huge_offset(), of=[linear, rbf])
+    spec.twist(twists.tiny_scale(gamma=-2), count=1, of=[rbf])
 
 
 def _scaled(name: str, factor: Callable[[Case], float]) -> Callable[[Case], Data]:
@@ -81,6 +83,7 @@ def conventions(spec: Spec) -> None:
             axis="kernel",
             default=kernel == "linear",
             params=_fixed(kernel=kernel),
+            only_with=next(iter(NEEDS[kernel]), None),
             only_without="kernel",
         )
     spec.convention(

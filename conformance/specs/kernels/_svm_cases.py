@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from conformance.kit import Case, Random, Twist, data
+from conformance.kit import Case, Random, data
 from conformance.kit.case import CaseSource
 from conformance.specs.kernels import _machines as machines
 from reference.kernels.svm import SVM
@@ -14,18 +14,14 @@ SEGMENTS = 8
 
 def with_segments(case: Case) -> Case:
     """Join rows of one class to rows of the other."""
-    X = case.X.astype(float)
+    X = case.X
     first, second = (X[case.y == label] for label in np.unique(case.y))
     steps = np.arange(SEGMENTS)
-    return case.with_data(starts=first[steps % len(first)], ends=second[steps % len(second)])
+    return case.with_data(X_from=first[steps % len(first)], X_to=second[steps % len(second)])
 
 
 def segmented(source: CaseSource) -> CaseSource:
     return dataclasses.replace(source, draw=lambda *seed: with_segments(source.draw(*seed)))
-
-
-def segmented_twist(twist: Twist) -> Twist:
-    return dataclasses.replace(twist, apply=lambda *given: with_segments(twist.apply(*given)))
 
 
 def few_rows(rng: Random, kernel: str) -> Case:
@@ -40,12 +36,14 @@ def separable(rng: Random, kernel: str) -> Case:
     direction /= np.linalg.norm(direction)
     along = case.X @ direction
     moved = (2 * case.y - 1) * (0.7 + 0.5 * np.abs(along - along.mean())) + along.mean()
-    return case.with_data(X=data.on_grid(case.X + np.outer(moved - along, direction)))
+    X = data.on_grid(case.X + np.outer(moved - along, direction))
+    # A large C is beyond a fixed step, so this is for those who take a kernel and solve the dual.
+    return case.with_data(X=X).replace(needs=("kernel",))
 
 
 def balanced(rng: Random, kernel: str) -> Case:
     """With equal classes and a small C, every multiplier is C."""
-    case = machines.two_classes(rng, kernel)
+    case = few_rows(rng, kernel)
     size = np.bincount(case.y).min()
     kept = np.sort(np.concatenate([np.flatnonzero(case.y == one)[:size] for one in (0, 1)]))
     return case.with_data(X=case.X[kept], y=case.y[kept])

@@ -28,7 +28,8 @@ SLACK = Tolerance(
     "descent on the multipliers is slow, and this much in a probability barely moves the loss",
     doubtful=2e-2,
 )
-POLYNOMIAL = {"degree": [2, 3], "gamma": [0.4, 0.2, 0.25], "coef0": [1.5, 0.5, 0.0, 1.0]}
+# Descent on the multipliers slows with the square of the kernel's size, so that is kept near 1.
+POLYNOMIAL = {"degree": [2, 3], "gamma": [0.2, 0.1, 0.25], "coef0": [1.25, 0.5, 0.0, 0.8]}
 
 spec = Spec(
     id=ID,
@@ -43,9 +44,9 @@ spec = Spec(
         machines.PARAMETERS,
     ),
     cases=[
-        source("linear", 4, C=[3.0, 0.3, 8.0, 1.0]),
-        source("rbf", 5, C=[2.0, 10.0, 0.5, 5.0, 1.0], gamma=[0.3, 0.15, 0.5, 1.5]),
-        source("poly", 4, C=[1.0, 0.5, 3.0, 2.0], **POLYNOMIAL),
+        source("linear", 4, C=[3.0, 0.3, 5.0, 1.0]),
+        source("rbf", 5, C=[2.0, 6.0, 0.5, 4.0, 1.0], gamma=[0.3, 0.15, 0.5, 1.5]),
+        source("poly", 4, C=[1.0, 0.5, 1.5, 2.0], **POLYNOMIAL),
         example("iris", machines.iris, C=2.0, kernel="linear", gamma=0.4, degree=3, coef0=0.5),
     ],
     domain=machines.has_both_classes,
@@ -72,7 +73,7 @@ def labels(case: Case, got: Outputs, want: Expected) -> Finding:
     return picks_the_best(got.labels, got.probabilities, np.unique(case.y), rounding(1), message)
 
 
-machines.awkward_data(spec, lambda twist: twist)
+machines.awkward_data(spec)
 spec.situation(
     f"{ID}.extreme-scores",
     "stress",

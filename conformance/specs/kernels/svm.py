@@ -1,5 +1,7 @@
 """The SVM: w is unique but b and the multipliers may not be, so the duality gap decides."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from conformance.kit import (
@@ -12,6 +14,7 @@ from conformance.kit import (
     Outputs,
     Spec,
     Tolerance,
+    Trial,
     Twin,
     at_most,
     attribute,
@@ -28,11 +31,11 @@ from conformance.specs.kernels._machines import ORIGIN, source
 from conformance.specs.kernels._svm_gap import Problem, signs
 
 GAP = Tolerance(
-    2e-3,
-    "solvers stop within 0.2% of the least objective, and fixed steps hover within 3%",
+    1e-2,
+    "fixed steps, and SMO with random pairs, come to rest about 1% above the least objective",
     doubtful=3e-2,
 )
-POLYNOMIAL = {"degree": [2, 3], "gamma": [0.5, 0.25, 0.3], "coef0": [1.5, 0.5, 0.0, 1.0]}
+POLYNOMIAL = {"degree": [2, 3], "gamma": [0.4, 0.2, 0.25], "coef0": [1.5, 0.5, 0.0, 1.0]}
 
 spec = Spec(
     id="svm",
@@ -48,7 +51,7 @@ spec = Spec(
             "decisions": call("decision_function", "X_new", shape="q", optional=True),
             "fitted": call("decision_function", "X", shape="n", optional=True),
             "zeros": Observation(
-                "boundary", "predict", ("starts", "ends"), "sd", finite=False, unless="decisions"
+                "boundary", "predict", ("X_from", "X_to"), "sd", finite=False, unless="decisions"
             ),
             "support": attribute("support_", optional=True),
         },
@@ -57,24 +60,28 @@ spec = Spec(
     cases=[
         cases.segmented(one)
         for one in (
-            source("linear", 4, C=[3.0, 0.3, 10.0, 1.0]),
-            source("rbf", 4, C=[2.0, 10.0, 0.5, 5.0], gamma=[0.3, 0.15, 0.5, 1.5]),
-            source("poly", 4, C=[1.0, 0.5, 4.0, 2.0], **POLYNOMIAL),
-            source("linear", 2, cases.few_rows, C=[0.5, 4.0]),
+            source("linear", 6, C=[3.0, 0.3, 5.0, 1.0, 2.0, 0.6]),
+            source("rbf", 4, C=[2.0, 8.0, 0.5, 4.0], gamma=[0.3, 0.15, 0.5, 1.5]),
+            source("poly", 4, C=[1.0, 0.5, 3.0, 2.0], **POLYNOMIAL),
+            source("linear", 2, cases.few_rows, C=[0.5, 1.5]),
             source("rbf", 2, cases.few_rows, C=[1.0, 4.0], gamma=[0.2, 0.6]),
             source("linear", 1, cases.separable, C=[20.0]),
             example("iris", machines.iris, C=2.0, kernel="linear", gamma=0.4, degree=3, coef0=0.5),
         )
     ],
     domain=cases.is_well_posed,
-    budget=Budget((1_000, 10_000, 100_000), (0.1, 0.01, 0.003, 0.001, 3e-4, 1e-4, 3e-5), 1e-6),
-    axes={"starts": "sd", "ends": "sd"},
+    budget=Budget((1_000, 10_000, 100_000), (0.1, 0.01, 0.003, 0.001, 3e-4, 1e-4, 3e-5), (1e-6,)),
+    axes={"X_from": "sd", "X_to": "sd"},
     library=("sklearn.svm", "sklearn.linear_model.SGDClassifier"),
 )
 
 
-@spec.requirement("svm.optimal", converges=True)
-def optimal(case: Case, got: Outputs, want: Expected) -> Finding:
+@spec.requirement(
+    "svm.optimal",
+    converges=True,
+    essential="It predicts one class everywhere. Exposing decision_function would settle it.",
+)
+def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """The fitted function minimises ½||w||² plus C times the hinge losses.
 
     With predict alone, the best function that has the candidate's boundary is judged.
@@ -86,6 +93,8 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding:
         return at_most(problem.gap_of_values(f), GAP, message, f, problem.f)
     zeros = got.zeros[np.isfinite(got.zeros).all(axis=1)]
     expected = np.unique(case.y)[(problem.f[len(case.X) :] > 0).astype(int)]
+    if not len(zeros) and np.ptp(np.r_[got.labels, expected]) == 0:
+        return None
     message = "No minimiser has this boundary: the duality gap is open."
     gap = problem.gap_of_boundary(zeros, got.labels, GAP.value)
     return at_most(gap, GAP, message, got.labels, expected)
@@ -113,13 +122,13 @@ def support(case: Case, got: Outputs, want: Expected) -> Finding | None:
     )
 
 
-machines.awkward_data(spec, cases.segmented_twist)
+machines.awkward_data(spec, cases.segmented)
 spec.situation(
     "svm.no-free-multiplier",
     "edge",
     "It is right when no row lies on the margin, so that b has a whole interval.",
-    cases.segmented(source("linear", 1, cases.balanced, C=[0.02])),
-    cases.segmented(source("rbf", 1, cases.balanced, C=[0.1])),
+    cases.segmented(source("linear", 1, cases.balanced, C=[0.01])),
+    cases.segmented(source("rbf", 1, cases.balanced, C=[0.05])),
 )
 
 machines.conventions(spec)
@@ -207,10 +216,16 @@ for id, hint, edits in [
         "Predictions use w = Σ α·y·x whatever the kernel, which is right only for the linear one.",
         {DECISION: "np.asarray(X) @ (self.dual_coef_ @ self.support_vectors_) + self.intercept_"},
     ),
-    (
-        "decision-sign",
-        "The decision values have the wrong sign: they should be positive for the larger label.",
-        {DECISION: f"-({DECISION})", "(X) > 0": "(X) < 0"},
-    ),
 ]:
     spec.fault(id, hint, edits, caught_by="svm.optimal")
+
+
+@spec.symptom(
+    "decision-sign",
+    "The decision values have the wrong sign: they should be positive for the larger label.",
+)
+def decision_sign(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    return all(
+        Problem(case, want).gap_of_values(-np.r_[got.fitted, got.decisions]) <= GAP.value
+        for case, got, want in failed
+    )

@@ -8,9 +8,9 @@ __all__ = ["CoordinateAscent", "SimplifiedSMO", "Subgradient"]
 class SimplifiedSMO:
     """Pairs each violating row with a random partner, until several passes change nothing."""
 
-    def __init__(self, C=1.0, kernel="rbf", gamma=0.5, degree=3, tol=1e-3, max_passes=20):
+    def __init__(self, C=1.0, kernel="rbf", gamma=0.5, degree=3, tol=1e-3, max_iter=20):
         self.C, self.kernel, self.gamma, self.degree = C, kernel, gamma, degree
-        self.tol, self.max_passes = tol, max_passes
+        self.tol, self.quiet_passes = tol, max_iter
 
     def k(self, A, B):
         if self.kernel == "rbf":
@@ -21,7 +21,7 @@ class SimplifiedSMO:
         self.X, self.classes = X, np.unique(y)
         self.y = y = np.where(y == self.classes[1], 1.0, -1.0)
         self.a, self.b, K, quiet = np.zeros(len(y)), 0.0, self.k(X, X), 0
-        while quiet < self.max_passes:
+        while quiet < self.quiet_passes:
             changes = [self.improve(K, i) for i in range(len(y))]
             quiet = 0 if any(changes) else quiet + 1
 
