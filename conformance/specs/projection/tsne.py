@@ -1,0 +1,259 @@
+"""t-SNE: any embedding in which attraction and repulsion balance is right.
+
+Neither the final divergence nor the neighbours kept can tell right code from wrong, as both
+vary more between local optima than with a mistake.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from conformance.kit import (
+    Budget,
+    Case,
+    Expected,
+    Finding,
+    Interface,
+    Observation,
+    Outputs,
+    Parameter,
+    Random,
+    Spec,
+    Tolerance,
+    Trial,
+    Twin,
+    at_most,
+    attribute,
+    data,
+    generated,
+    holds,
+    twists,
+)
+from conformance.kit.observations import N_COMPONENTS, RANDOM_STATE
+from conformance.kit.variants import edited_module
+from conformance.specs.projection import _tsne_mistakes as mistakes
+from reference.arrays import Array
+
+MODULE = "reference.projection.tsne"
+# On fewer rows the usual step sizes overshoot for ever, and the forces never settle.
+ROWS, FEATURES = 60, 8
+LIGHTER = (
+    "dof = max(Y.shape[1] - 1, 1); base = 1 / (1 + squared / dof); W = base ** (dof / 2 + 0.5)"
+)
+
+BALANCE = Tolerance(
+    0.1,
+    "Barnes–Hut and large fixed steps leave up to a tenth of the attraction unbalanced",
+    doubtful=0.2,
+)
+ROUGH_BALANCE = Tolerance(
+    0.6, "one run may end unsettled, but an embedding of other data leaves about 1"
+)
+# Below this the forces are as settled as Barnes–Hut leaves them, and no rival is consulted.
+SETTLED = 0.025
+# What a correct run leaves unsettled is noise, which no other objective reduces this many times.
+RIVAL = 5
+DIVERGENCE = Tolerance(0.02, "it may be approximate, as in Barnes–Hut, or a few steps old")
+
+
+def cloud(rng: Random) -> Array:
+    """Clusters would drift apart for ever, so there are none."""
+    return data.points(rng, (ROWS, ROWS), (FEATURES, FEATURES), stretch=1.5)["X"]
+
+
+def three_clouds(rng: Random) -> Case:
+    """A correct run may end unsettled, so the best of three is judged."""
+    reruns = [{"X": cloud(rng), "seed": int(rng.integers(2**31))} for _ in range(2)]
+    return Case({"X": cloud(rng)}, reruns=reruns)
+
+
+def one_cloud(rng: Random) -> Case:
+    return Case({"X": cloud(rng)}, {"n_components": 2, "perplexity": 10.0})
+
+
+spec = Spec(
+    id="tsne",
+    title="t-SNE",
+    topic="t-SNE",
+    reference=f"{MODULE}:TSNE",
+    twin=Twin(
+        "sklearn.manifold:TSNE",
+        {"method": "exact", "learning_rate": 10.0},
+        follows=["lighter-tails"],
+    ),
+    interface=Interface(
+        "transformer",
+        ("X",),
+        {
+            "embedding": Observation("result", "fit_transform", shape="nk"),
+            "divergence": attribute("kl_divergence_", shape="", optional=True),
+        },
+        (
+            Parameter("n_components", (*N_COMPONENTS.aliases, "no_dims")),
+            Parameter("perplexity", ("perp", "target_perplexity")),
+            RANDOM_STATE,
+        ),
+        fit="fit_transform",
+    ),
+    cases=[generated(three_clouds, 3, n_components=[2, 2, 3], perplexity=[6.0, 13.0, 10.0])],
+    domain=lambda case: len(case.X) >= ROWS and case.X.shape[1] >= FEATURES,
+    budget=Budget(iterations=(1_000, 2_000, 6_000), steps=(50.0, 10.0), tolerances=(1e-7,)),
+    library=("sklearn.manifold.TSNE", "openTSNE", "MulticoreTSNE"),
+    seconds=30.0,
+)
+
+
+@lru_cache(maxsize=256)
+def _affinities(ref: Any, rows: bytes, n: int, perplexity: float) -> Array:
+    return ref.affinities(np.frombuffer(rows).reshape(n, -1), perplexity)
+
+
+def affinities(case: Case, ref: Any) -> list[Array]:
+    """Return P for each run. Naming a mistake asks for the same ones many times."""
+    perplexity = case.params["perplexity"]
+    return [_affinities(ref, (1.0 * one.X).tobytes(), len(one.X), perplexity) for one in case.runs]
+
+
+def runs(Ps: Sequence[Array], got: Outputs) -> Iterator[tuple[Array, Array, Outputs]]:
+    """Yield each run's P, its embedding moved to the origin, and its outputs."""
+    for P, run in zip(Ps, (got, *got.reruns), strict=True):
+        yield P, run.embedding - run.embedding.mean(axis=0), run
+
+
+def imbalance(attraction: Array, repulsion: Array) -> float:
+    """Return the gradient's length as a share of the attraction's, or 1 if there is none."""
+    gradient = attraction - repulsion
+    # A mistaken objective may push all the points one way, which changes nothing.
+    share = np.linalg.norm(gradient - gradient.mean(axis=0)) / np.linalg.norm(attraction)
+    return float(share) if np.isfinite(share) else 1.0
+
+
+def imbalances(Ps: Sequence[Array], got: Outputs, ref: Any) -> Array:
+    return np.array([imbalance(*ref.forces(P, Y)) for P, Y, _ in runs(Ps, got)])
+
+
+def best_rival(case: Case, got: Outputs) -> Array:
+    """Return each run's least imbalance under any known objective, right or mistaken."""
+    known = [{}, mistakes.STANDARDISED, *(edits for *_, edits in mistakes.IN_THE_FORCES)]
+    rivals = [edited_module(MODULE, tuple(edits.items())) for edits in known]
+    return np.min([imbalances(affinities(case, one), got, one) for one in rivals], axis=0)
+
+
+@spec.requirement("tsne.balance", converges=True)
+def balance(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """In the embedding, the attraction of P and the repulsion of Q cancel: ∇KL(P || Q) is 0."""
+    Ps = want.derive(affinities)
+    own = imbalances(Ps, got, want.ref)
+    if want.follows("lighter-tails") and case.params["n_components"] > 2:
+        weighted = edited_module(MODULE, ((mistakes.KERNEL, f"{LIGHTER}; slope = W"),))
+        own = min(own, imbalances(Ps, got, weighted), key=np.min)
+    # Even a small imbalance is a mistake if another objective accounts for nearly all of it.
+    if own.min() > SETTLED and got.reruns and case.params["n_components"] == 2:
+        rival = best_rival(case, got)
+        if (own > RIVAL * rival).any():
+            message = (
+                f"The forces balance over {RIVAL} times better under another objective. Observed "
+                "is the share of t-SNE's attraction that is left in each run."
+            )
+            return holds(False, message, own, 0.0)
+    message = (
+        "Attraction and repulsion do not cancel. Observed is the share of the attraction that is "
+        "left in each run."
+    )
+    return at_most(own.min(), BALANCE if got.reruns else ROUGH_BALANCE, message, own, 0.0)
+
+
+@spec.requirement(
+    "tsne.divergence", alone="The embedding is right, but kl_divergence_ is not its KL(P || Q)."
+)
+def divergence(case: Case, got: Outputs, want: Expected) -> Finding:
+    """kl_divergence_ is KL(P || Q) at the embedding."""
+    stated, true = np.transpose(
+        [
+            (run.divergence, want.ref.kl_divergence(P, Y))
+            for P, Y, run in runs(want.derive(affinities), got)
+        ]
+    )
+    message = "kl_divergence_ is not KL(P || Q) at the embedding, in any of the runs."
+    return at_most(np.abs(stated - true).min(), DIVERGENCE, message, stated, true)
+
+
+ONE = [generated(one_cloud, 1)]
+twist = partial(spec.twist, count=1, of=ONE, judged_by=["tsne.balance"])
+twist(twists.REFIT, twists.integers(scale=2))
+# Repeated rows land on one spot, where the forces of a correct solver need not settle.
+twist(twists.DUPLICATE_ROWS, judged_by=[])
+twist(twists.huge_offset(), twists.tiny_scale())
+spec.situation(
+    "tsne.large-scale",
+    "stress",
+    "It is right when exp(−distance²) is 0 for every pair.",
+    generated(lambda rng: one_cloud(rng).with_data(X=1024 * cloud(rng)), 1),
+    judged_by=["tsne.balance"],
+)
+
+spec.capability(
+    "three-dimensions", "three dimensions", lambda case: case.params["n_components"] > 2
+)
+spec.caveat(
+    "The forces are judged to a tenth of their size, so an unknown mistake that moves them less "
+    "would pass. The quality of the local optimum is not judged."
+)
+
+spec.convention(
+    "lighter-tails",
+    "The kernel has n_components − 1 degrees of freedom. The forces may be its true gradient, or "
+    "be weighted by the kernel itself, as in scikit-learn.",
+    edits={mistakes.KERNEL: f"{LIGHTER}; slope = base * (dof + 1) / (2 * dof)"},
+    where=lambda case: case.params["n_components"] > 2,
+)
+spec.convention(
+    "divergence-in-bits",
+    "kl_divergence_ is in bits.",
+    edits={"return float((p": "return 1 / np.log(2) * float((p"},
+)
+spec.convention(
+    "standardised",
+    "Each feature is first divided by its standard deviation.",
+    accepted=False,
+    edits=mistakes.STANDARDISED,
+)
+
+for id, hint, edits in mistakes.IN_THE_FORCES:
+    spec.fault(id, hint, edits, caught_by="tsne.balance")
+for id, hint, edits in mistakes.IN_THE_DIVERGENCE:
+    spec.fault(id, hint, edits, caught_by="tsne.divergence")
+
+
+@spec.symptom(
+    "forces-out-of-proportion",
+    "The forces balance only if one is multiplied by a constant: P or Q does not sum to 1, or "
+    "the early exaggeration is never removed.",
+)
+def out_of_proportion(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """On a run of every failing case, the two forces are parallel but far from equal."""
+
+    def is_parallel(attraction: Array, repulsion: Array) -> bool:
+        factor = np.linalg.norm(attraction) / np.linalg.norm(repulsion)
+        return imbalance(attraction, factor * repulsion) < 0.01 and abs(np.log(factor)) > 0.5
+
+    planar = [one for one in failed if one.case.params["n_components"] == 2]
+    return bool(planar) and all(
+        any(is_parallel(*want.ref.forces(P, Y)) for P, Y, _ in runs(want.derive(affinities), got))
+        for _, got, want in planar
+    )
+
+
+@spec.symptom(
+    "not-symmetrised", "P is the conditional p(j|i) / n: it is not averaged with its transpose."
+)
+def not_symmetrised(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """Such forces never balance, but kl_divergence_ shows which P was used."""
+    one_sided = edited_module(MODULE, tuple(mistakes.ONE_SIDED.items()))
+    return all(
+        abs(run.divergence - want.ref.kl_divergence(P, Y)) < DIVERGENCE.value / 2
+        for case, got, want in failed
+        for P, Y, run in runs(affinities(case, one_sided), got)
+    )
