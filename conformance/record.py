@@ -76,7 +76,7 @@ class Panel(Struct, omit_defaults=True):
     y: list[float] = []
     # The colour of each point, from 0. Noise is -1.
     groups: list[int] = []
-    # The positions, among the points, of those that are crossed.
+    # The positions, among the points, of those that fail.
     marked: list[int] = []
     # A line per row of a grid, from the bottom: each digit is a cell's colour, and "?" is none.
     regions: list[str] = []
@@ -111,6 +111,8 @@ class DataResult(Struct):
     rows: int
     rows_fitted: int
     rows_queried: int
+    # The number of rows in each class, where the method takes classes.
+    classes: dict[str, int] = {}
     # The parameters of each fit.
     fits: list[dict[str, Any]] = []
     measures: list[Measure] = []

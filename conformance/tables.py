@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ def folded(text: str) -> str:
     >>> folded(" Student_ID") == folded("student  id")
     True
     """
-    return " ".join(text.replace("_", " ").split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").split()).casefold()
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None) -> Sheet:

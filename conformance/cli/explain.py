@@ -94,7 +94,7 @@ def _calls(interface: Interface) -> list[str]:
             f".{one.name}(" in seen for seen in lines if lines[seen]
         ):
             lines[line] = " × ".join(AXES.get(axis, axis) for axis in one.shape or "")
-    width = max(map(len, lines))
+    width = max(len(line) for line, shape in lines.items() if shape or line == fit)
     return [f"{line:{width}}  # {shape}" if shape else line for line, shape in lines.items()]
 
 

@@ -1,5 +1,6 @@
 """The options that `check` and `compare` share."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -51,6 +52,7 @@ def judging_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--timeout",
             "seconds",
             type=click.FloatRange(0, 1e6, min_open=True),
+            callback=_refuse_nan,
             metavar="SECONDS",
             help="Time allowed for one fit.",
         ),
@@ -58,6 +60,12 @@ def judging_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def _refuse_nan(context: click.Context, option: click.Parameter, seconds: float | None) -> Any:
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("it is not a number.")
+    return seconds
 
 
 def pairs(option: str, given: Sequence[str]) -> dict[str, str]:

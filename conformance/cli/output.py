@@ -41,7 +41,8 @@ class Output:
 
     def write(self, report: Report) -> None:
         """Write the report to the file, or else to standard output."""
-        text = render(report, self.format, colour=self.path is None and _takes_colour())
+        is_terminal = self.path is None and sys.stdout.isatty()
+        text = render(report, self.format, **(_terminal() if is_terminal else {}))
         if self.path:
             self.path.write_bytes(text.encode(errors="backslashreplace"))
             return
@@ -113,6 +114,8 @@ def _check_writable(path: Path) -> None:
         raise UsageError(f"--out {path} cannot be written")
 
 
-def _takes_colour() -> bool:
-    is_declined = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return sys.stdout.isatty() and not is_declined
+def _terminal() -> dict[str, Any]:
+    import shutil
+
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return {"colour": not is_plain, "width": shutil.get_terminal_size().columns}

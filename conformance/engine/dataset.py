@@ -2,8 +2,10 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +37,9 @@ class Dataset:
     label: str | None
     features: list[str]
     X: NDArray[np.float64]
-    y: NDArray[np.float64] | NDArray[np.int_] | None
+    y: NDArray[Any] | None
+    # The number of rows in each class.
+    classes: dict[str, int]
 
 
 def read_dataset(path: Path, label: str | None, *, numeric_label: bool = False) -> Dataset:
@@ -51,10 +55,13 @@ def read_dataset(path: Path, label: str | None, *, numeric_label: bool = False) 
         raise UsageError(f"{sheet.name} has {len(columns)} features; the limit is {MAX_FEATURES}")
     targets = [labelled] if labelled is not None and numeric_label else []
     values = _numbers(sheet, columns + targets, has_label=label is not None)
-    y = values[:, -1] if targets else None if labelled is None else _classes(sheet, labelled)
+    y: NDArray[Any] | None = values[:, -1] if targets else None
+    classes: dict[str, int] = {}
+    if labelled is not None and not numeric_label:
+        y, classes = _classes(sheet, labelled)
     name = None if labelled is None else sheet.header.cells[labelled]
     features = [sheet.header.cells[i] for i in columns]
-    return Dataset(sheet.name, name, features, values[:, : len(columns)], y)
+    return Dataset(sheet.name, name, features, values[:, : len(columns)], y, classes)
 
 
 def _is_header(cells: list[str], label: str | None) -> bool:
@@ -140,20 +147,19 @@ def _not_a_number(sheet: Sheet, row: Row, column: int, has_label: bool) -> Usage
     return UsageError(f"{place}: {cell[:40]!r} is text, not a number; {advice}")
 
 
-def _classes(sheet: Sheet, column: int) -> NDArray[np.int_]:
-    """Number the classes by value if all are numbers, and else alphabetically."""
-    names = [folded(row.cells[column]) for row in sheet.rows]
-    for row, name in zip(sheet.rows, names, strict=True):
+def _classes(sheet: Sheet, column: int) -> tuple[NDArray[np.int_], dict[str, int]]:
+    """Number the classes, by value or else alphabetically, and count each under its first name."""
+    cells = [row.cells[column] for row in sheet.rows]
+    names = {cell: folded(cell).rstrip(".") for cell in {*cells}}
+    for row, cell in zip(sheet.rows, cells, strict=True):
         # "none" and "-" are likely names for a class.
-        if name in MISSING - {"none", "-"}:
-            raise UsageError(
-                f"{_place(sheet, row, column)}: the label is missing; fill it in or remove the row"
-            )
-    try:
-        classes = np.unique([float(name.replace(",", ".")) for name in names], return_inverse=True)[
-            1
-        ]
-    except ValueError:
-        numbers = {name: i for i, name in enumerate(sorted({*names}))}
-        classes = np.array([numbers[name] for name in names])
-    return classes
+        if names[cell] in MISSING - {"none", "-"}:
+            place = _place(sheet, row, column)
+            raise UsageError(f"{place}: the label is missing; fill it in or remove the row")
+    keys: dict[str, Any] = names
+    with suppress(ValueError):
+        keys = {cell: float(name.replace(",", ".")) for cell, name in names.items()}
+    numbers = {key: number for number, key in enumerate(sorted({*keys.values()}))}
+    y = np.array([numbers[keys[cell]] for cell in cells])
+    _, firsts, counts = np.unique(y, return_index=True, return_counts=True)
+    return y, {cells[first]: int(count) for first, count in zip(firsts, counts, strict=True)}

@@ -208,7 +208,7 @@ def _named(original: Case, cut: Case) -> str:
 
 def _legend(panel: Panel) -> str:
     return (
-        " Crosses mark the points that fail."
+        " Rings mark the points that fail."
         if panel.marked
         else " An answer may look different from the reference's and still be right."
     )

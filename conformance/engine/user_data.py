@@ -49,8 +49,8 @@ def read_for(spec: Spec, path: Path, label: str | None) -> Dataset:
     dataset = read_dataset(path, label, numeric_label=is_numeric)
     if inputs & FEATURES and not dataset.features:
         raise UsageError(f"{dataset.file} has no column of features")
-    if "y" in inputs and not is_numeric and dataset.y is not None:
-        classes = int(dataset.y.max()) + 1
+    if "y" in inputs and not is_numeric:
+        classes = len(dataset.classes)
         if not 2 <= classes <= MAX_CLASSES:
             raise UsageError(
                 f"column {dataset.label!r} of {dataset.file} has {classes} distinct values, "
@@ -83,6 +83,7 @@ def _measure(exam: Examination, dataset: Dataset) -> tuple[DataResult, list[str]
     result = DataResult(
         dataset.file, dataset.label, dataset.features, len(dataset.X), len(data["X"]), queried
     )
+    result.classes = dataset.classes if "y" in data and len(dataset.classes) <= MAX_CLASSES else {}
     tallies: Tallies = {}
     notes: list[str] = []
     doubts: list[str] = []

@@ -32,15 +32,15 @@ class Report(msgspec.Struct):
         return cls(data, Document(title, [table]), table)
 
 
-def render(report: Report, format: str, *, colour: bool = False) -> str:
-    """Return the report in one of FORMATS."""
+def render(report: Report, format: str, *, colour: bool = False, width: int | None = None) -> str:
+    """Return the report in one of FORMATS. Colour and width are a terminal's."""
     if format not in FORMATS:
         raise unknown_name("format", format, FORMATS)
     if format == "json":
         return msgspec.json.format(msgspec.json.encode(report.data), indent=2).decode() + "\n"
     writer = import_module(f"{__name__}.as_{format}")
     if format == "table":
-        return writer.write(report.brief or report.document, colour)
+        return writer.write(report.brief or report.document, colour, width)
     if format == "junit":
         return writer.write(report.suites or [writer.listing(report.document.title, report.sheet)])
     return writer.write(report.sheet if format == "csv" else report.document)

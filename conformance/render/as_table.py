@@ -1,6 +1,6 @@
 """Plain text, for a terminal."""
 
-import shutil
+import sys
 import textwrap
 
 from conformance.render.document import (
@@ -23,9 +23,12 @@ WIDEST, NARROWEST_COLUMN, LONGEST_NAME = 110, 40, 32
 GAP = "  "
 
 
-def write(document: Document, colour: bool = False) -> str:
-    """Return the document as text. The verdict, if there is one, comes before the title."""
-    page = _Page(colour, min(shutil.get_terminal_size((100, 24)).columns, WIDEST))
+def write(document: Document, colour: bool = False, width: int | None = None) -> str:
+    """Return the document as text, with any verdict before the title.
+
+    Without a width no sentence is broken, so that a log can be searched for it.
+    """
+    page = _Page(colour, min(width, WIDEST) if width else sys.maxsize)
     blocks = document.unfolded()
     lines = [page.paint(one_line(document.title), "bold")]
     if blocks and isinstance(banner := blocks[0], Banner):
@@ -60,7 +63,7 @@ class _Page:
             case Banner(text=text):
                 return self.wrap(text)
             case Heading(text=text):
-                return [self.paint(one_line(text), "bold")]
+                return [self.paint(line, "bold") for line in self.wrap(text)]
             case Paragraph(text=text, tone=tone):
                 return [self.paint(line, tone) for line in self.wrap(text, GAP, len(GAP))]
             case Items(items=items):

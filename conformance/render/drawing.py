@@ -11,7 +11,7 @@ from conformance.render.document import Drawing
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442"]
 COLOURS += ["#6a3d9a", "#8c564b", "#17becf"]
 GREY, INK = "#9aa0a6", "#1c2128"
-SIDE, LEFT, TOP, BOTTOM = 280, 44, 22, 20
+SIDE, LEFT, TOP, BOTTOM = 280, 58, 22, 20
 
 
 def drawing(picture: Picture, deviates: bool) -> Drawing:
@@ -26,14 +26,18 @@ def _svg(panel: Panel, other: Panel | None) -> str:
     points = [_place(panel, x, y) for x, y in zip(panel.x, panel.y, strict=False)]
     shapes = [
         *_regions(panel),
-        *(_differences(panel, other) if other else ()),
+        _differences(panel, other) if other else "",
         _curve(other, f'stroke="{GREY}" stroke-dasharray="5 4"') if other else "",
         _curve(panel, f'stroke="{COLOURS[5]}"'),
         *(
             f'<circle cx="{x}" cy="{y}" r="3.6" fill="{_colour(group)}" stroke="#fff"/>'
             for (x, y), group in zip(points, panel.groups, strict=False)
         ),
-        _crosses([point for i, point in enumerate(points) if i in panel.marked], 5, 1.6),
+        *(
+            f'<circle class="marks" cx="{x}" cy="{y}" r="7" fill="none" stroke="{INK}" stroke-width="1.6"/>'
+            for i, (x, y) in enumerate(points)
+            if i in panel.marked
+        ),
     ]
     title = escape(panel.title)
     return (
@@ -73,7 +77,7 @@ def _regions(panel: Panel) -> Iterator[str]:
         yield f'<path d="{"".join(path)}" {scale} fill="{colour}" opacity=".25"/>'
 
 
-def _differences(panel: Panel, other: Panel) -> Iterator[str]:
+def _differences(panel: Panel, other: Panel) -> str:
     cell = SIDE / (len(panel.regions) or 1)
     places = [
         (round((across + 0.5) * cell, 1), round(SIDE - (up + 0.5) * cell, 1))
@@ -81,7 +85,8 @@ def _differences(panel: Panel, other: Panel) -> Iterator[str]:
         for across, (own, theirs) in enumerate(zip(*rows, strict=False))
         if own != theirs
     ]
-    yield _crosses(places, 2, 0.7)
+    crosses = "".join(f"M{x} {y}m-2 -2l4 4m0 -4l-4 4" for x, y in places)
+    return f'<path class="marks" d="{crosses}" stroke="{INK}" stroke-width=".7"/>' if places else ""
 
 
 def _curve(panel: Panel, stroke: str) -> str:
@@ -90,9 +95,3 @@ def _curve(panel: Panel, stroke: str) -> str:
     step = SIDE / (len(panel.curve) - 1)
     points = " ".join(f"{i * step:.1f},{_place(panel, 0, y)[1]}" for i, y in enumerate(panel.curve))
     return f'<polyline points="{points}" fill="none" stroke-width="2" {stroke}/>'
-
-
-def _crosses(places: list[tuple[float, float]], arm: int, width: float) -> str:
-    cross = f"m{-arm} {-arm}l{2 * arm} {2 * arm}m0 {-2 * arm}l{-2 * arm} {2 * arm}"
-    path = "".join(f"M{x} {y}{cross}" for x, y in places)
-    return f'<path class="marks" d="{path}" stroke="{INK}" stroke-width="{width}"/>' if path else ""

@@ -10,6 +10,8 @@ ROWS = "Rows are compared directly, so they may differ where more than one answe
 def data_blocks(data: DataResult, twin: str | None, brief: bool) -> list[Block]:
     """Return what was fitted, the three-way agreement, and the reasons to expect less of it."""
     label = f", labelled by {data.label!r}" if data.label else ""
+    if data.classes:
+        label += f" ({', '.join(f'{name}: {count}' for name, count in data.classes.items())})"
     queried = f" and {data.rows_queried} others queried" if data.rows_queried else ""
     fits = [", ".join(f"{name}={shown(x, 6)}" for name, x in fit.items()) for fit in data.fits]
     account = f"{data.rows} rows and {len(data.features)} features{label}."

@@ -51,15 +51,17 @@ def share(agreeing: int, cases: int) -> str:
     return f"{100 * agreeing // cases}%" if cases else "–"
 
 
-def agreement_cells(agreement: Agreement | None, brief: bool = False) -> list[Cell]:
+def agreement_cells(
+    agreement: Agreement | None, brief: bool = False, short: Tone = "bad"
+) -> list[Cell]:
     """Return the share of cases that agree, and the largest error."""
     if agreement is None:
         return [Marked("–", "quiet"), None]
     agreeing, cases, error = agreement.agreeing, agreement.cases, agreement.largest_error
     text = f"{agreeing}/{cases}" if brief else f"{share(agreeing, cases)} of {cases}"
     return [
-        Marked(text, None if agreeing == cases else "bad"),
-        None if error is None else f"{error:.2g}",
+        Marked(text, None if agreeing == cases else short),
+        None if error is None else f"{float(f'{error:.2g}'):g}",
     ]
 
 
@@ -89,10 +91,12 @@ def three_way_table(
     if brief:
         names = ["vs reference", f"vs {other}", f"ref. vs {other}"]
     pairs = PAIRS if twin else PAIRS[:1]
-    rows = [
-        start + [cell for pair in pairs for cell in agreement_cells(getattr(one, pair), brief)]
-        for start, one in zip(starts, results, strict=True)
-    ]
+    rows = []
+    for start, one in zip(starts, results, strict=True):
+        # Only a failure is worth the alarm: the twin's disagreement decides nothing.
+        short: Tone = "bad" if getattr(one, "failure", None) else "unsure"
+        cells = (agreement_cells(getattr(one, pair), brief, short) for pair in pairs)
+        rows.append(start + [cell for pair in cells for cell in pair])
     figures = ["agree", "error" if brief else "largest error"] * len(pairs)
     groups = [(name, 2) for name in names[: len(pairs)]]
     return Table(headers + figures, rows, figures_from=len(headers), groups=groups)
