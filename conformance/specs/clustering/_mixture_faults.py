@@ -1,0 +1,118 @@
+"""Other models, and known mistakes, as edits to the reference mixture."""
+
+FULL = "np.array(covariances) +"
+COVARIANCE_TYPES = [
+    (
+        "diagonal",
+        "Each component's covariance is diagonal.",
+        {FULL: "np.array(covariances) * np.eye(X.shape[1]) +"},
+    ),
+    (
+        "spherical",
+        "Each component has one variance, the same in every direction.",
+        {FULL: "np.array([np.diag(one).mean() * np.eye(len(one)) for one in covariances]) +"},
+    ),
+    (
+        "tied",
+        "The components share one covariance.",
+        {FULL: "np.array([np.average(covariances, axis=0, weights=counts)] * len(counts)) +"},
+    ),
+]
+
+DENSITY = "log_density(X, mean, cov)"
+LOG_DETERMINANT = "np.linalg.slogdet(cov)[1]"
+DISTANCES = "((X - mean) @ np.linalg.inv(cov) * (X - mean)).sum(axis=1)"
+SCATTER = "(r * deviations.T) @ deviations"
+SQUARED = {SCATTER: "(r**2 * deviations.T) @ deviations"}
+SQUARED_HINT = (
+    "The responsibilities enter the covariances squared: weight one factor, or both by √r."
+)
+
+# The id, the hint, the edits, and the requirement that finds it.
+FAULTS = [
+    (
+        "weights-not-in-e-step",
+        "The responsibilities leave out the mixing weights.",
+        {"np.log(mixture.weights) + ": ""},
+        "fixed-point",
+    ),
+    (
+        "weights-not-logged",
+        "The mixing weights are added to the log-densities without taking their logarithm.",
+        {"np.log(mixture.weights)": "mixture.weights"},
+        "fixed-point",
+    ),
+    (
+        "determinant-missing",
+        "The components' densities leave out |Σ|.",
+        {DENSITY: f"{DENSITY} + 0.5 * {LOG_DETERMINANT}"},
+        "responsibilities",
+    ),
+    (
+        "determinant-without-root",
+        "The components' densities are divided by |Σ|, not by its square root.",
+        {DENSITY: f"{DENSITY} - 0.5 * {LOG_DETERMINANT}"},
+        "fixed-point",
+    ),
+    (
+        "determinant-rooted-twice",
+        "ln |Σ| counts half as much as it should. From a Cholesky factor L, it is 2 Σ ln Lᵢᵢ.",
+        {DENSITY: f"{DENSITY} + 0.25 * {LOG_DETERMINANT}"},
+        "fixed-point",
+    ),
+    (
+        "exponent-not-halved",
+        "The exponent of the components' densities lacks its factor ½.",
+        {DENSITY: f"{DENSITY} - 0.5 * {DISTANCES}"},
+        "fixed-point",
+    ),
+    (
+        "hard-assignments",
+        "Each point goes wholly to its best component, where EM shares it between them.",
+        {"m_step(X, R), float": "m_step(X, np.eye(R.shape[1])[R.argmax(axis=1)]), float"},
+        "fixed-point",
+    ),
+    (
+        "weights-never-updated",
+        "The mixing weights stay equal: the M-step does not update them.",
+        {"counts / len(X)": "np.full(len(counts), 1 / len(counts))"},
+        "fixed-point",
+    ),
+    (
+        "weights-from-labels",
+        "The mixing weights count each point's best component, where they should sum the responsibilities.",
+        {"counts / len(X)": "np.eye(len(counts))[R.argmax(axis=1)].mean(axis=0) + 1e-300"},
+        "moments",
+    ),
+    (
+        "count-less-one",
+        "Each covariance is divided by Nₖ − 1, but EM's maximum-likelihood step divides by Nₖ.",
+        {"deviations / count": "deviations / max(count - 1, 1e-3)"},
+        "moments",
+    ),
+    (
+        "divided-by-all-rows",
+        "Each covariance is divided by the number of all rows, not by the component's Nₖ.",
+        {"deviations / count": "deviations / len(X)"},
+        "moments",
+    ),
+    ("responsibilities-squared", SQUARED_HINT, SQUARED, "moments"),
+    (
+        "covariance-not-weighted",
+        "The covariances count every point in full, whatever its responsibility.",
+        {SCATTER: "count / len(X) * deviations.T @ deviations"},
+        "moments",
+    ),
+    (
+        "covariance-about-overall-mean",
+        "The covariances are taken about the mean of all the rows, not about each component's own.",
+        {"X - mean\n": "X - X.mean(axis=0)\n"},
+        "moments",
+    ),
+    (
+        "covariance-not-centred",
+        "The component's mean is not subtracted before its covariance is formed.",
+        {"X - mean\n": "X\n"},
+        "moments",
+    ),
+]
