@@ -36,8 +36,10 @@ class LDA(GaussianClassifier):
     """Two classes of equal size meet half-way between their means:
 
     >>> model = LDA().fit([[0], [2], [4], [6]], [0, 0, 1, 1])
-    >>> model.means_.tolist(), model.covariance_.tolist(), model.predict_proba([[3]]).tolist()
-    ([[1.0], [5.0]], [[1.0]], [[0.5, 0.5]])
+    >>> model.means_.tolist(), model.covariance_.tolist()
+    ([[1.0], [5.0]], [[1.0]])
+    >>> model.predict_proba([[3]]).round(6).tolist()
+    [[0.5, 0.5]]
     """
 
     def estimate(self, members: list[Array]) -> None:

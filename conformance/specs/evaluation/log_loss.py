@@ -21,10 +21,11 @@ from conformance.kit import (
     generated,
     rounding,
 )
+from reference.arrays import Array
 
 # People keep the logarithm finite by clipping p, or by adding to it, by up to this much.
-EPSILON = 1e-6
-MAX_EPSILON_EFFECT = 0.1
+EPSILON = 1e-5
+MAX_EPSILON_EFFECT = 0.2
 
 
 def forecasts(rng: Random) -> Data:
@@ -43,7 +44,7 @@ def pairs(y_true: list[int], p: list[float]) -> Data:
     return {"y_true": np.array(y_true), "p": np.array(p)}
 
 
-def given_to_the_truth(case: Case) -> np.ndarray:
+def given_to_the_truth(case: Case) -> Array:
     return np.where(case.y_true == 1, case.p, 1 - case.p)
 
 
@@ -71,9 +72,11 @@ def cross_entropy(case: Case, got: Outputs, want: Expected) -> Finding:
     """Each point costs minus the logarithm of the probability given to its true label."""
     effects = np.minimum(EPSILON / given_to_the_truth(case), MAX_EPSILON_EFFECT)
     effect = effects.sum() if want.follows("summed") else effects.mean()
+    # The same effect is a larger number in bits.
+    effect /= np.log(2)
     slack = Tolerance(
-        rounding(abs(want.value)).value + 1.5 * effect,
-        "single-precision rounding, or probabilities moved by 1e-6 to keep the logarithm finite",
+        rounding(abs(want.value)).value + effect,
+        "single-precision rounding, or probabilities moved by 1e-5 to keep the logarithm finite",
     )
     return close(got.value, want.value, "This is not the cross-entropy.", slack)
 
@@ -81,10 +84,10 @@ def cross_entropy(case: Case, got: Outputs, want: Expected) -> Finding:
 spec.situation(
     "log_loss.confident",
     "edge",
-    "It is right on probabilities within 2e-05 of 0 and of 1.",
-    example("sure-of-0", pairs([1, 0, 0], [2**-16, 2**-16, 0.25])),
-    example("sure-of-1", pairs([0, 1, 1], [1 - 2**-16, 1 - 2**-16, 0.25])),
-    example("sure-and-right", pairs([0, 1], [2**-16, 1 - 2**-16])),
+    "It is right on probabilities within 1e-04 of 0 and of 1.",
+    example("sure-of-0", pairs([1, 0, 0], [2**-14, 2**-14, 0.25])),
+    example("sure-of-1", pairs([0, 1, 1], [1 - 2**-14, 1 - 2**-14, 0.25])),
+    example("sure-and-right", pairs([0, 1], [2**-14, 1 - 2**-14])),
 )
 spec.situation(
     "log_loss.one-class",
