@@ -1,13 +1,24 @@
-"""Fits a loaded object to a method's interface."""
+"""Fits a loaded object to a method's interface.
 
-import inspect
+Where it differs from the contract, an adapter is written as source, and exactly that is run.
+"""
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+
+from conformance.child.adapt.account import Account, validate
+from conformance.child.adapt.confirm import Confirmation
+from conformance.child.adapt.estimators import search
+from conformance.child.adapt.functions import Function
+from conformance.child.adapt.probing import Prober, adapted
 from conformance.child.adapt.reading import describe
-from conformance.interface import KNOBS, Interface
+from conformance.child.adapt.shapes import Shapes
+from conformance.errors import UsageError
+from conformance.interface import Interface
 from conformance.messages import Answer, Job, Loaded, LoadFailed, Source
 from conformance.observe import run_job
 
@@ -21,19 +32,59 @@ class Bound:
 
 
 def bind(original: Any, interface: Interface, source: Source) -> Bound | LoadFailed:
-    """Work out how to call the object, which the user's adapter has already been applied to."""
+    """Work out how to call the object, which the user's adapter has already been applied to.
+
+    An interface with no inputs asks only for the object's names, from which a method is inferred.
+    """
     if not interface.inputs:
         return Bound(Loaded(), partial(run_job, partial(describe, original), interface))
-    taken = inspect.signature(original).parameters
-    names = [parameter.name for parameter in interface.parameters]
-    free = [name for name in taken if name not in source.settings]
-    for parameter in interface.parameters:
-        if not parameter.optional and parameter.name not in taken:
-            return LoadFailed(f"it takes no parameter {parameter.name!r}")
-    defaults = {name: taken[name].default for name in KNOBS if name in free}
-    loaded = Loaded(
-        parameters=tuple(name for name in names if name in free),
-        fixed={name: source.settings[name] for name in names if name in source.settings},
-        knobs={k: v if isinstance(v, int | float) else None for k, v in defaults.items()},
-    )
-    return Bound(loaded, partial(run_job, partial(original, **source.settings), interface))
+    if not callable(original) and (
+        interface.role == "function"
+        or not describe(original)["methods"]
+        or isinstance(original, str | np.ndarray | list | dict | int | float)
+    ):
+        return LoadFailed(
+            f"{source.target} is a {type(original).__name__}, which cannot be called or fitted"
+        )
+    try:
+        validate(interface, source.overrides)
+        account = _work_out(Prober(original), interface, source)
+    except UsageError as error:
+        return LoadFailed(str(error))
+    if account.obstacle:
+        return LoadFailed(account.obstacle, account.template())
+    loaded = account.loaded()
+    if loaded.adapter_source:
+        subject = adapted(loaded.adapter_source, original)
+    else:
+        subject = partial(original, **source.settings)
+    return Bound(loaded, partial(_run, subject, interface, account.guessed_optional()))
+
+
+def _work_out(prober: Prober, interface: Interface, source: Source) -> Account:
+    """Search, and search again while a parameter's behaviour contradicts its name."""
+    revised: dict[str, str] = {}
+    while True:
+        choices = revised | source.overrides
+        shapes = Shapes(prober, interface, source.settings, choices)
+        outcome = Function(shapes).search() if interface.role == "function" else search(shapes)
+        confirmation = Confirmation(prober, outcome, choices)
+        if confirmation.revisions.keys() <= choices.keys():
+            return Account(prober.original, source, outcome, confirmation, revised)
+        revised |= confirmation.revisions
+
+
+def _run(subject: Any, interface: Interface, guessed: set[str], job: Job) -> Answer:
+    """Run the job, leaving out a guessed optional observation wherever it does not fit."""
+    answer = run_job(subject, interface, job)
+    count = job.params.get("n_clusters", job.params.get("n_components"))
+    for name in guessed:
+        is_per_cluster = (interface.observations[name].shape or "").startswith("k")
+        value = answer.values.get(name)
+        if answer.errors.pop(name, None) or (
+            is_per_cluster
+            and isinstance(value, list | np.ndarray)
+            and count not in (None, len(value))
+        ):
+            answer.values.pop(name, None)
+    return answer

@@ -15,6 +15,7 @@ class Signature(NamedTuple):
 
     defaults: dict[str, Any]
     positional_only: frozenset[str] = frozenset()
+    keyword_only: frozenset[str] = frozenset()
     any_positional: bool = False
     any_keyword: bool = False
 
@@ -37,6 +38,7 @@ def signature(function: Any) -> Signature:
             if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)
         },
         frozenset(one.name for one in listed if one.kind is one.POSITIONAL_ONLY),
+        frozenset(one.name for one in listed if one.kind is one.KEYWORD_ONLY),
         inspect.Parameter.VAR_POSITIONAL in kinds,
         inspect.Parameter.VAR_KEYWORD in kinds,
     )
@@ -94,6 +96,10 @@ def has_method(model: Any, name: str) -> bool:
         return False
 
 
+def methods_of(model: Any) -> list[str]:
+    return [name for name in dir(model) if name[0] != "_" and has_method(model, name)]
+
+
 def strings_in(original: Any) -> set[str]:
     """Return the string constants in the candidate's code."""
     constants = [one for code in _code(original) for one in code.co_consts]
@@ -121,7 +127,7 @@ def describe(original: Any) -> dict[str, list[str]]:
         "names": [str(getattr(one, "__name__", "")) for one in family],
         "parameters": list(signature(found).defaults),
         "members": sorted({*dir(found), *names_in(found)}) if isinstance(found, type) else [],
-        "methods": [name for name in dir(found) if name[0] != "_" and has_method(found, name)],
+        "methods": methods_of(found),
     }
 
 

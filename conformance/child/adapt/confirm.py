@@ -1,0 +1,225 @@
+"""Checks by behaviour that an argument means what its name suggests."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from conformance.child.adapt import names
+from conformance.child.adapt.arguments import NONE
+from conformance.child.adapt.conversions import INVERSE, unit_of
+from conformance.child.adapt.estimators import Outcome, finished
+from conformance.child.adapt.plan import key, queries
+from conformance.child.adapt.probing import Failed, Fit, Prober, as_numbers
+from conformance.child.adapt.samples import VALUES, Sample, easy, hard
+from conformance.messages import Guess
+
+# A name is overruled only if the weights change the other way by this factor.
+CLEARLY = 1.3
+COUNTS = ("n_clusters", "n_components")
+
+
+@dataclass
+class Confirmation:
+    """The guesses about the parameters, and what must be decided otherwise in a new search."""
+
+    prober: Prober
+    outcome: Outcome
+    choices: dict[str, str]
+    guesses: list[Guess] = field(default_factory=list)
+    revisions: dict[str, str] = field(default_factory=dict)
+    # Knobs that the interface also has as parameters, but that did not prove to be those.
+    knobs_only: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self._plan = finished(self.outcome)
+        links = self.outcome.shape.links
+        parameters = {one.name: one for one in self._plan.interface.parameters}
+        is_switched = any(
+            names.is_like(own, names.PENALTY_SWITCH) and str(value).lower() in ("none", "false")
+            for own, value in links.defaults.items()
+            if own not in links.taken.values()
+        )
+        for name, own in links.taken.items():
+            is_suspect = name == "C" and is_switched
+            if (
+                own == name
+                and name not in self._plan.conversions
+                and own not in links.extra
+                and not is_suspect
+            ):
+                continue
+            if own == "alpha" and name in ("C", "learning_rate") and self._revise_alpha(name):
+                return
+            if own in links.settings or name in self.choices or name not in parameters:
+                self._add(
+                    name,
+                    True,
+                    "by its name"
+                    if name in parameters
+                    else "by its name; it only gives a failing case another try",
+                )
+            elif own == name and name in (*names.WORDS, "max_depth"):
+                self._words(name)
+            else:
+                self._confirm(name, parameters[name].optional)
+
+    def _add(self, name: str, confirmed: bool, evidence: str) -> None:
+        own = self.outcome.shape.links.taken[name]
+        is_inverse = unit_of(name, own, self.choices) is INVERSE
+        if own != name or is_inverse or not confirmed or name in self._plan.conversions:
+            self.guesses.append(Guess(name, f"1/{own}" if is_inverse else own, confirmed, evidence))
+
+    def _words(self, name: str) -> None:
+        if name != "max_depth":
+            self._add(name, True, "its values are translated into those that its code mentions")
+
+    def _fit(self, sample: Sample, **params: Any) -> Fit:
+        return self.prober.fit(self._plan, sample, **(self.outcome.effort | params))
+
+    def _confirm(self, name: str, optional: bool) -> None:
+        own = self.outcome.shape.links.taken[name]
+        if self.outcome.found is None or name not in VALUES:
+            self._add(name, own == name or name == "random_state", "by its name only")
+            return
+        usual, other, given = VALUES[name]
+        sample = hard(self._plan.interface)
+        if name == "C":
+            # Small weights, at which a fixed step is stable whichever way they count.
+            usual, other = (100.0, 2.0) if name in self._plan.conversions else (0.5, 0.01)
+        fits = [self._fit(sample, **given, **{name: value}) for value in (usual, other)]
+        failed = [isinstance(one.outcome, Failed) for one in fits]
+        if name == "random_state":
+            if all(failed):
+                self.revisions[name] = NONE
+            self._add(name, True, "it takes an integer")
+            return
+        has_effect = any(failed) != all(failed) or _differ(*map(_answers, fits))
+        evidence = f"changing it from {usual!r} to {other!r} changes {'the answers' if has_effect else 'nothing'}"
+        if name == "C" and not any(failed) and _size(fits[1]) > CLEARLY * _size(fits[0]) > 0:
+            self.revisions[name] = own if name in self._plan.conversions else f"1/{own}"
+        elif not has_effect and name == "max_iter" and optional:
+            self.knobs_only.add(name)
+            self._add(name, True, "by its name; it only gives a failing case another try")
+        elif (
+            not has_effect
+            and optional
+            and (name == "C" or own in self.outcome.shape.links.extra)
+            and not any(failed)
+        ):
+            self.revisions[name] = NONE
+        elif name in self.outcome.shape.links.unnamed:
+            is_count = (
+                name in COUNTS
+                and has_effect
+                and all(_count(fit) == fit.params[name] for fit in fits)
+            )
+            shrinks = name in ("C", "alpha") and has_effect and _size(fits[1]) < _size(fits[0])
+            self._add(name, is_count or shrinks, f"no other argument is left, and {evidence}")
+        else:
+            # An argument that a kernel or option leaves idle is no reason to doubt its name.
+            self._add(name, has_effect or (bool(given) and all(failed)), evidence)
+
+    def _revise_alpha(self, name: str) -> bool:
+        """`alpha` is a step size if, when it is tiny, nothing is learnt from the targets."""
+        interface, links = self._plan.interface, self.outcome.shape.links
+        may_be_step = (
+            "max_iter" in links.taken and links.taken.get("learning_rate", "alpha") == "alpha"
+        )
+        if (
+            name != "C"
+            or not may_be_step
+            or {"C", "learning_rate"} & {*self.choices}
+            or "alpha" in links.settings
+        ):
+            return False
+        sample = easy(interface)
+        swapped = sample._replace(data=sample.data | {"y": 1 - sample.data["y"]})
+        first, second = (_weights(self._fit(one, C=1e12)) for one in (sample, swapped))
+        if first.shape == second.shape and np.linalg.norm(first - second) > 1e-6 + np.linalg.norm(
+            first + second
+        ):
+            return False
+        self.revisions |= {"C": NONE, "learning_rate": "alpha"}
+        return True
+
+
+def _answers(fit: Fit) -> list[Any]:
+    """Return what can be read from a fit, as numbers."""
+    interface = fit.plan.interface
+    if isinstance(fit.outcome, Failed):
+        return []
+    if interface.role == "function":
+        return [
+            as_numbers(fit.outcome) if as_numbers(fit.outcome) is not None else repr(fit.outcome)
+        ]
+    asked = {
+        key(one)
+        for one in interface.observations.values()
+        if one.arguments in ((), ("X",), ("X_new",))
+    }
+    calls = queries(interface)
+    readers = [
+        f"self.{name}" + "(X_new)" * (name in calls)
+        for name in fit.plan.readers
+        if name in asked - {""}
+    ]
+    return [_weights(fit), fit.numbers("self.result"), *map(fit.numbers, readers)]
+
+
+def _differ(first: list[Any], second: list[Any]) -> bool:
+    def is_same(a: Any, b: Any) -> bool:
+        if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray)):
+            return type(a) is type(b) and a == b
+        return a.shape == b.shape and np.allclose(a, b, rtol=1e-6, atol=1e-12, equal_nan=True)
+
+    return not all(map(is_same, first, second))
+
+
+def _weights(fit: Fit) -> Any:
+    """Return the small arrays of floats that the fit has left, which a penalty would shrink."""
+    if isinstance(fit.outcome, Failed):
+        return np.zeros(0)
+    model = vars(fit.outcome).get("model", fit.outcome)
+    result = vars(fit.outcome).get("result")
+    held = [
+        *getattr(model, "__dict__", {}).values(),
+        *(result if isinstance(result, tuple) else [result]),
+    ]
+    d = fit.lengths()["d"]
+    small = [
+        one
+        for one in held
+        if isinstance(one, np.ndarray)
+        and one.dtype.kind == "f"
+        and {d, d + 1} & {*one.shape}
+        and one.size <= 2 * (d + 1)
+    ]
+    return np.concatenate([np.zeros(0), *(np.ravel(np.asarray(one)) for one in small)])
+
+
+def _size(fit: Fit) -> float:
+    """Return how far the model is from one that is penalised to nothing."""
+    for name in ("predict_proba", "decision_function"):
+        if name in fit.plan.readers and (values := fit.numbers(f"self.{name}(X_new)")) is not None:
+            return float(values.std(axis=0).mean())
+    if (
+        fit.plan.interface.role == "regressor"
+        and (values := fit.numbers("self.predict(X_new)")) is not None
+    ):
+        return float(values.std())
+    return float(np.linalg.norm(_weights(fit)))
+
+
+def _count(fit: Fit) -> int | None:
+    """Return the number of clusters or components that a fit has."""
+    for reader in (
+        "len(self.cluster_centers_)",
+        "len(self.means_)",
+        "len(set(self.labels_))",
+        "np.shape(self.transform(X_new))[1]",
+        "np.shape(self.result)[1]",
+    ):
+        if isinstance(count := fit.value(reader), int):
+            return count
+    return None

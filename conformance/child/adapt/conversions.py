@@ -1,0 +1,107 @@
+"""Parameters that the candidate takes in other units or in other words."""
+
+import math
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from conformance.child.adapt import names, reading
+from conformance.child.adapt.arguments import Links
+from conformance.child.adapt.names import folded, is_like
+from conformance.child.adapt.plan import Plan, literal
+from conformance.child.adapt.probing import Prober
+from conformance.child.adapt.samples import VALUES
+from conformance.interface import Interface
+
+
+class Unit(NamedTuple):
+    """How a parameter is written in the candidate's unit, and how a value there is read back."""
+
+    template: str
+    back: Callable[[Any], Any]
+
+
+INVERSE = Unit("1 / $C", lambda weight: 1 / weight if weight else math.inf)
+WIDTH = Unit("(2 * $gamma) ** -0.5", lambda sigma: 0.5 / sigma**2)
+DEVIATION = Unit("$variance**0.5", lambda sigma: sigma**2)
+STARTS = Unit("$rows[np.random.choice(len($rows), $n_clusters, replace=False)]", len)
+# The parameter without which a kernel's function would run at a setting of its own.
+KERNEL_NEEDS = {"poly": "degree", "rbf": "gamma"}
+
+
+def unit_of(name: str, own: str, choices: dict[str, str]) -> Unit | None:
+    """Return the unit that the candidate's name for a parameter suggests."""
+    if name == "C":
+        is_inverse = (
+            choices[name].startswith("1/")
+            if name in choices
+            else not is_like(own, names.INVERSE_PENALTY)
+        )
+        return INVERSE if is_inverse else None
+    if name == "gamma" and is_like(own, names.WIDTH):
+        return WIDTH
+    return STARTS if name == "n_clusters" and is_like(own, names.STARTING_CENTRES) else None
+
+
+def in_our_unit(name: str, own: str, value: Any, choices: dict[str, str]) -> Any:
+    """Return a value of the candidate's argument as a value of the interface's parameter."""
+    if name in names.WORDS and isinstance(value, str):
+        words = names.WORDS[name].items()
+        return next((word for word, others in words if folded(value) in (word, *others)), value)
+    unit = unit_of(name, own, choices)
+    return unit.back(value) if unit and (value is not None or unit is INVERSE) else value
+
+
+def planned(
+    prober: Prober, interface: Interface, links: Links, choices: dict[str, str], **calls: Any
+) -> Plan:
+    """Return a plan with these calls, which takes every parameter and knob that is linked."""
+    required = {one.name for one in interface.parameters if not one.optional}
+    # A density's kernels have other names than those of a kernel machine.
+    worded = set() if interface.role == "density" else {*names.WORDS}
+    arguments, conversions = {}, {}
+    for name, own in links.varied.items():
+        default = links.default(name)
+        if unit := unit_of(name, own, choices):
+            conversions[name] = unit.template
+        elif name in worded and (words := _own_words(prober.original, name, links)):
+            conversions[name] = words
+        elif name == "max_depth" and default is not None and links.defaults.get(own, 0) is not None:
+            conversions[name] = "(1000 if $max_depth is None else $max_depth)"
+        if name in conversions and default is links.defaults.get(own) and unit is not STARTS:
+            default = in_our_unit(name, own, default, choices)
+        if name in conversions and default is None and name in VALUES:
+            default = VALUES[name].usual
+        is_open = name in required and (name in VALUES or default is None)
+        arguments[name] = None if is_open else literal(default)
+    return Plan(interface, arguments, conversions=conversions, **calls)
+
+
+def _own_words(original: Any, name: str, links: Links) -> str | None:
+    """Return a template that translates the parameter's values, if the candidate has others."""
+    default = links.defaults.get(links.taken[name])
+    strings = reading.strings_in(original) | ({default} if isinstance(default, str) else set())
+    table = {}
+    for word, others in names.WORDS[name].items():
+        spelt = sorted(one for one in strings if folded(one) in (word, *others))
+        if word not in strings and spelt:
+            table[word] = literal(spelt[0])
+    takes_function = default is not reading.REQUIRED and callable(default)
+    if not takes_function and (isinstance(default, str) or strings & {*names.WORDS[name]} or table):
+        return _lookup(table, f".get(${name}, ${name})")
+    module = sys.modules.get(reading.definition(original).__module__)
+    for word, others in names.WORDS[name].items():
+        if name == "kernel" and KERNEL_NEEDS.get(word, name) not in links.taken:
+            continue
+        for own in (f"{one}{end}" for one in (word, *others) for end in (f"_{name}", "")):
+            if callable(getattr(module, own, None)):
+                table.setdefault(word, f"beside(original, {own!r})")
+    return _lookup(table, f"[${name}]")
+
+
+def _lookup(table: dict[str, Any], access: str) -> str | None:
+    return (
+        "{" + ", ".join(f"{word!r}: {own}" for word, own in table.items()) + "}" + access
+        if table
+        else None
+    )

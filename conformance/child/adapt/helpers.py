@@ -1,0 +1,53 @@
+"""Functions whose source is copied into the adapters that need them."""
+
+# mypy: allow-untyped-defs
+
+import copy
+import inspect
+
+import numpy as np
+
+
+def by_class(p, X_new):
+    """Return a column per class, also when p is only the probability of class 1."""
+    p = np.reshape(p, (len(X_new), -1))
+    return np.c_[1 - p, p] if p.shape[1] == 1 else p
+
+
+def extended(X, scores, X_new):
+    """Apply to X_new the affine map that takes X to its scores."""
+    X, scores = np.asarray(X, float), np.asarray(scores)
+    slope = np.linalg.lstsq(X - X.mean(axis=0), scores - scores.mean(axis=0), rcond=1e-10)[0]
+    return scores.mean(axis=0) + (X_new - X.mean(axis=0)) @ slope
+
+
+def from_groups(groups, X):
+    """Turn a list of row numbers per cluster into a label per row. Rows in none get -1."""
+    labels = np.full(len(X), -1)
+    for label, rows in enumerate(groups.values() if isinstance(groups, dict) else groups):
+        labels[list(rows)] = label
+    return labels
+
+
+def beside(original, name):
+    """Return a function of the candidate's own module."""
+    module = inspect.getmodule(original)
+    return getattr(module, name, None) or original.__init__.__globals__[name]
+
+
+def copied(original, **values):
+    """Return a copy of an instance, with these attributes changed."""
+    model = copy.deepcopy(original)
+    for name, value in values.items():
+        setattr(model, name, value)
+    return model
+
+
+def reconfigured(original, **values):
+    """Return a copy of an instance, with these parameters changed."""
+    model = copy.deepcopy(original)
+    model.set_params(**values)
+    return model
+
+
+ALL = {one.__name__: one for one in (by_class, extended, from_groups, beside, copied, reconfigured)}

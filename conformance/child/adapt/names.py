@@ -1,0 +1,152 @@
+"""The names that real code gives to things. A spec's own aliases are tried before these.
+
+Patterns are matched against the whole name, in lower case and without underscores.
+"""
+
+import re
+from collections.abc import Iterable
+
+_COUNT = "(max|n|num|no|noof|numof|number|numberof|nb|total|maxnum|maxn)?"
+_PENALTY = (
+    r"(l[12])?(reg\w*|penal\w*)?(lam|lam[bd]\w*|lm?bda?|lmd|lmb|ld)(reg|param|value|val|coef|[12])?"
+)
+
+# In order of preference.
+KNOBS = {
+    "max_iter": (
+        f"{_COUNT}(train(ing)?|em|gd)?(iter|iteration|itr|epoch|step|sweep|it)s?(max|count|num|limit)?",
+        f"{_COUNT}(passes|cycles|rounds|loops|updates)",
+    ),
+    "learning_rate": ("(init(ial)?)?(lr|learn(ing)?rate|lrate|eta|step(size|length)|rate)(init)?",),
+    "tol": (
+        "(conv(ergence)?|stop(ping)?)?(tol|tolerance)",
+        "(conv(ergence)?|stop(ping)?)(thresh|threshold|eps|epsilon)",
+    ),
+}
+PARAMETERS = {
+    "alpha": (
+        _PENALTY,
+        r"(l[12]|ridge|lasso)?(reg|regulari[sz]\w+|penalty)(param\w*|coef\w*|term|strength|weight|factor|rate|const\w*)?",
+    ),
+    "n_clusters": (f"{_COUNT}k?(cluster|centroid|cent(er|re))s?(num|count|number)?", "k(value)?"),
+    "n_components": (
+        f"{_COUNT}k?(component|comp|discriminant|pc|mixture|gaussian|cluster)s?(num|count)?",
+        f"({_COUNT}|out(put)?|target|new|reduced)(dim|dimension)s?",
+        "k",
+    ),
+    "n_neighbors": (f"{_COUNT}k?(nearest)?neighbou?rs?", "k(value)?"),
+    "n_estimators": (f"{_COUNT}(tree|estimator|learner)s?(num|count)?",),
+    "max_depth": ("(max(imum)?)?(tree)?depth(limit)?",),
+    "min_samples": ("min(imum)?(num)?(pts?|points?|samples?|neighbou?rs)",),
+    "random_state": ("(random|rand|rng)?seed|rng|randomstate",),
+    "max_iter": KNOBS["max_iter"][:1],
+}
+PARAMETERS["C"] = PARAMETERS["alpha"]
+# Names of a penalty's inverse, as opposed to the penalty's own weight.
+INVERSE_PENALTY = r"c|cost|c(param|value|reg)|box\w*|inv\w*"
+# An argument that switches a penalty on.
+PENALTY_SWITCH = "penalty|regulari[sz]ation|regulari[sz]er|regtype"
+WIDTH = "sigma|bandwidth|width|lengthscale"
+DEVIATION = r"sigma|s|sd|std\w*|standarddev\w*|scale"
+STARTING_CENTRES = "(init(ial)?|start(ing)?)?(centroids|cent(er|re)s|means)(init|0)?"
+
+TARGETS = r"(train(ing)?|val(id)?|true)?(y|t|ys|endog|labels?|targets?|classes|classlabels|outputs?|response)(train(ing)?|val(id)?|data|true|s|vec|mat|arr)?"
+QUERIES = r"\w*(test|new|query|queries|unseen|pred|predict|unknown)\w*|inx"
+ROWS = r"(train(ing)?|val(id)?|input)?(x|xs|tx|exog|data|dataset|set|df|features?|inputs?|samples?|points?|rows?|obs|observations|matrix|examples?|instances?)(train(ing)?|val(id)?|data|s|in|mat|matrix|arr|set)?"
+
+# The inputs of functions, which are taken in the contract's order unless names say otherwise.
+INPUTS = {
+    "y_true": r"y|t|labels?|targets?|\w*(true|truth|actual|gold|expected|real|observed|target|test)\w*",
+    "y_pred": r"\w*(pred|hat|guess|estimate)\w*|outputs?",
+    "p": r"p|q|h|a|\w*(pred|hat|prob|score)\w*|outputs?",
+    "label": r"(pos(itive)?|target)(label|class)?|label|cls|class(label|id)?|c",
+    "parent_labels": r"y|labels|parent\w*",
+    "children": r"child\w*|splits?|groups|subsets|partitions?|branches",
+    "x": "x|xs|values?|points?|data",
+    "X": "x|xs|points?|data|samples?",
+    "mean": "m|mu|means?|loc",
+    "variance": f"v|var|variance|sigma(2|sq|squared)|{DEVIATION}",
+    "covariance": r"sigma|s|c|cov\w*",
+    "likelihoods": r"lik\w*",
+    "priors": r"prior\w*|pi",
+}
+
+FITTING = (
+    "fit",
+    "train|training|learn",
+    "fittransform|fitpredict",
+    r"(fit|train|build|grow|learn|run|solve|optimi[sz]e|estimate|execute|perform)(model|tree|forest|em|gd|sgd|smo|data|algorithm|cluster(s|ing)?|kmeans|pca)?",
+    "cluster(ing)?|kmeans|dbscan|em|smo|(stochastic|batch)?gradient(de|a)scent",
+)
+# Calls that do the fitting where nothing is named for it.
+SELF_FITTING = ("predict|transform|reduce|project|embed",)
+CALLS = {
+    "predict": ("predict(ion|ions|labels?|class|classes|batch|all|many)?", "classify|infer"),
+    "predict_proba": ("(get|predict)?(class)?(proba?s?|probabilit(y|ies))",),
+    "transform": ("project|reduce|transformdata|applytransform",),
+}
+ATTRIBUTES = {
+    "labels_": ("(get|sample|cluster)?(labels?|assignments?|assigned|ids|idx)", "clusters?|y|z"),
+    "cluster_centers_": ("(final|best|cluster)?(centroids?|cent(er|re)s|means)|mus?",),
+    "weights_": (r"weights?|pis?|phi|priors?|alphas?|mix\w*",),
+    "means_": ("means?|mus?|cent(er|re)s|centroids",),
+    "covariances_": (r"cov\w*|sigmas?",),
+    "components_": (r"(principal)?(components|axes)|eig(en)?vec(tor)?s",),
+    "": (r"embedding|scores|factors|y|\w*(projected|transformed|reduced)\w*",),
+}
+
+# Other words for the values of a parameter.
+WORDS = {
+    "kernel": {
+        "linear": ("lin",),
+        "poly": ("polynomial",),
+        "rbf": ("gaussian", "gauss", "radial"),
+    },
+    "criterion": {
+        "entropy": ("informationgain", "infogain"),
+        "gini": ("giniindex", "giniimpurity"),
+    },
+}
+
+# What is passed for a required argument that the interface does not supply.
+FILLERS = {
+    r"verbose|debug|plot\w*|show\w*|print\w*|silent": "False",
+    r"(fit|add|use)(intercept|bias)|bootstrap|shuffle": "True",
+    r"degree|ninit|n?restarts|minsamplesleaf|minleaf\w*|minsize": "1",
+    r"minsamples?(split)?|minsplit": "2",
+    r"momentum|decay|(init(ial)?)?(b|bias|intercept)(init|in|0)?|min(gain|impurity\w*)|eps|epsilon": "0.0",
+    r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
+    f"{_COUNT}(features?|feats|inputs?|dims?)|(input|in|feature)(dim|size|features)|d": "$d",
+    f"{_COUNT}(classes|class|labels|outputs)|out(put)?(dim|size)": "len(np.unique($labels))",
+    f"{_COUNT}(samples|rows)|batchsize": "len($rows)",
+    r"(init(ial)?)?(w|weights?|thetas?|betas?|coefs?)(init|in|0|start)?": "np.zeros($d)",
+    "|".join(PARAMETERS["alpha"]): "0.0",
+    TARGETS: "None",
+}
+# Documentation which says that the caller supplies the constant column.
+ADDS_CONSTANT = (
+    r"add_constant|(should|must|assum\w+|expect\w*|already)[^.]{0,60}"
+    r"(column of (ones|1'?s)|(bias|intercept|constant) (column|term|feature))"
+)
+
+
+def folded(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def is_like(name: str, pattern: str) -> bool:
+    return re.fullmatch(pattern, folded(name)) is not None
+
+
+def ranked(names: Iterable[str], exact: Iterable[str], patterns: Iterable[str] = ()) -> list[str]:
+    """Return the names that match: the exact ones, then other spellings, then the patterns.
+
+    >>> ranked(["verbose", "num_clusters", "K"], ["n_clusters", "k"], PARAMETERS["n_clusters"])
+    ['K', 'num_clusters']
+    """
+    names, exact = list(names), list(exact)
+    found = [name for name in exact if name in names]
+    found += [name for one in exact for name in names if folded(name) == folded(one)]
+    rest = [name for name in names if name not in found]
+    found += [name for pattern in patterns for name in rest if is_like(name, pattern)]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,156 @@
+"""Finds the optional observations. One under another name counts only if it proves to be that."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from conformance.child.adapt.arguments import NONE
+from conformance.child.adapt.places import Finder, Found, Place, shaped
+from conformance.child.adapt.plan import forwarded, queries
+from conformance.child.adapt.probing import Failed
+from conformance.interface import Observation
+
+# Calls that are asked last, as one that clusters its argument anew spoils the attributes.
+LAST = ("predict",)
+
+
+def add_optional(finder: Finder, found: Found) -> None:
+    """Add a reader for each optional observation that the candidate offers."""
+    interface = finder.fit.plan.interface
+    wanted = {one.name: one for one in interface.observations.values() if one.optional}
+    for name in [*found.readers]:
+        if name and name not in {one.name for one in interface.observations.values()}:
+            del found.readers[name]
+    for name, one in sorted(wanted.items(), key=lambda pair: pair[0] in LAST):
+        if name in found.readers and name not in finder.choices:
+            continue
+        found.readers.pop(name, None)
+        reader, evidence = _find(finder, found, one)
+        if reader:
+            found.readers[name] = reader
+        elif finder.has(name):
+            found.hidden += (name,)
+        if evidence and reader != forwarded(interface, name):
+            found.guesses[name] = (finder.shown(reader) if reader else NONE, evidence)
+
+
+def _find(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None, str]:
+    name, fit = wanted.name, finder.fit
+    if (chosen := finder.chosen(name)) is not None:
+        return next(iter(chosen), None), "given"
+    if finder.has(name):
+        return _own(finder, found, wanted)
+    if name not in TESTS:
+        return None, ""
+    test, evidence = TESTS[name]
+    if wanted.kind == "attribute":
+        places = finder.named(name, wanted.aliases)
+    else:
+        places = [Place(one, name, fit.value(one)) for one in finder.calls(name, wanted.aliases)]
+    for place in places:
+        if test(finder, found, place.value):
+            is_partial = name == "predict_proba" and _is_class_one(finder, place.value)
+            return f"by_class({place.reader}, X_new)" if is_partial else place.reader, evidence
+    return None, ""
+
+
+def _own(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None, str]:
+    """The candidate has the contract's name. Only a foreign one may mean something else by it."""
+    name, fit = wanted.name, finder.fit
+    plan, is_query = fit.plan, name in queries(fit.plan.interface)
+    reader = forwarded(plan.interface, name)
+    is_foreign = finder.is_foreign or bool(found.guesses)
+    is_recoded = plan.coding != "0/1" or "output" in found.guesses
+    if not is_query and (plan.constant != "none" or (wanted.kind == "members" and is_recoded)):
+        return None, "it describes the data as the candidate was given it"
+    if wanted.arguments not in (("X",), ("X_new",), ()):
+        is_direct = is_query and len(finder.calls(name)) == 1 and finder.calls(name)[0] == reader
+        return (
+            (reader, "")
+            if not is_foreign or (is_direct and plan.layout == "arrays")
+            else (None, "")
+        )
+    if not is_foreign and wanted.holds != "probabilities":
+        return reader, ""
+    reader = next(iter(finder.calls(name)), reader) if is_query else reader
+    value = fit.value(reader)
+    if wanted.holds == "probabilities" and _is_class_one(finder, value):
+        return f"by_class({reader}, X_new)", "it gives the probability of class 1 only"
+    if wanted.holds == "clusters" and not _keeps_clusters(finder, reader):
+        return None, "it does not assign new rows to the fitted clusters"
+    letters = (wanted.shape or "").replace("n", "q" if is_query else "n")
+    shape = [fit.lengths().get(axis, -1) for axis in letters]
+    if (
+        not is_foreign
+        or wanted.shape is None
+        or -1 in shape
+        or isinstance(value, Failed)
+        or shaped(value, *shape) is not None
+    ):
+        return reader, "it takes further arguments"
+    if shaped(value, *shape[::-1]) is not None:
+        return f"np.transpose({reader})", "it is transposed"
+    return None, "it has another shape, so it means something else"
+
+
+def _is_class_one(finder: Finder, value: Any) -> bool:
+    is_classifier = finder.fit.plan.interface.role == "classifier"
+    return is_classifier and shaped(value, finder.fit.lengths()["q"]) is not None
+
+
+def _keeps_clusters(finder: Finder, reader: str) -> bool:
+    """A call that clusters its argument anew would split rows that lie close together."""
+    rows = finder.fit.sample.data["X"][0] + 1e-3 * np.random.default_rng(0).normal(
+        size=(7, finder.fit.lengths()["d"])
+    )
+    labels = shaped(finder.fit.value(reader, rows), len(rows))
+    return labels is not None and np.ptp(labels) == 0
+
+
+def _are_centres(finder: Finder, found: Found, value: Any) -> bool:
+    fit = finder.fit
+    X, lengths = fit.sample.data["X"], fit.lengths()
+    centres = shaped(value, lengths["k"], lengths["d"])
+    if centres is None or not ((X.min(axis=0) <= centres) & (centres <= X.max(axis=0))).all():
+        return False
+    if "labels_" not in found.readers:
+        return True
+    # Starting centres are rows of X, and may be kept under a name like that of the final ones.
+    distances = np.linalg.norm(X[:, None] - centres, axis=2)
+    labels = found.labels
+    return bool(
+        distances.min() > 0 and labels is not None and (labels == distances.argmin(axis=1)).all()
+    )
+
+
+def _are_weights(finder: Finder, found: Found, value: Any) -> bool:
+    weights = shaped(value, finder.fit.lengths()["k"])
+    return weights is not None and bool((weights >= 0).all() and np.isclose(weights.sum(), 1))
+
+
+def _are_covariances(finder: Finder, found: Found, value: Any) -> bool:
+    lengths = finder.fit.lengths()
+    matrices = shaped(value, lengths["k"], lengths["d"], lengths["d"])
+    return matrices is not None and np.allclose(matrices, matrices.swapaxes(1, 2))
+
+
+def _are_probabilities(finder: Finder, found: Found, value: Any) -> bool:
+    q = finder.fit.lengths()["q"]
+    if _is_class_one(finder, value):
+        value = np.c_[1 - shaped(value, q), shaped(value, q)]
+    table = shaped(value, q, 2)
+    if table is None or (table < 0).any() or not np.allclose(table.sum(axis=1), 1):
+        return False
+    is_classifier = finder.fit.plan.interface.role == "classifier"
+    return not is_classifier or bool((table.argmax(axis=1) == finder.fit.sample.truth).all())
+
+
+Test = Callable[[Finder, Found, Any], bool]
+TESTS: dict[str, tuple[Test, str]] = {
+    "cluster_centers_": (_are_centres, "each row is labelled with the nearest of them"),
+    "means_": (_are_centres, "a point among the data for each component"),
+    "weights_": (_are_weights, "a share for each component, and they add up to 1"),
+    "covariances_": (_are_covariances, "a symmetric matrix for each component"),
+    "predict_proba": (_are_probabilities, "its rows add up to 1"),
+}

@@ -1,0 +1,230 @@
+"""The places where a fitted candidate may keep an answer, and the calls that may give one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformance.child.adapt import names
+from conformance.child.adapt.arguments import NONE, Links, bind_data
+from conformance.child.adapt.plan import literal
+from conformance.child.adapt.probing import Failed, Fit, as_numbers
+from conformance.child.adapt.reading import has_method, method_signature, methods_of, signature
+
+MAX_ITEMS = 6
+
+
+class Place(NamedTuple):
+    """An expression that reads a value, and the name under which that is kept."""
+
+    reader: str
+    name: str
+    value: Any
+
+
+@dataclass
+class Found:
+    """The readers of a candidate's answers, and how well they did on the easy sample."""
+
+    readers: dict[str, str] = field(default_factory=dict)
+    # By subject: the value that is shown, and the evidence.
+    guesses: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # 1 is a right answer, and 0 a well-formed one that is not at all right.
+    score: float = 0.0
+    # Set when only a right answer could show that it has been read properly.
+    needs_proof: bool = False
+    guard: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    # The clusters of the sample's rows, as asking twice may give others.
+    labels: Any = None
+
+    @property
+    def is_right(self) -> bool:
+        return self.score >= 0.95
+
+
+@dataclass
+class Finder:
+    """Looks through one fit."""
+
+    fit: Fit
+    links: Links
+    choices: dict[str, str]
+    # False while everything about the candidate is as the contract says.
+    is_foreign: bool
+    # The call of a function that takes the queries together with the training data.
+    direct: str = ""
+    # The method that did the fitting, which would do it again if it were asked for answers.
+    trainer: str = ""
+
+    def roots(self) -> dict[str, Any]:
+        """Return the model, and what the fitting returned if that is something else."""
+        model, result = (vars(self.fit.outcome).get(name) for name in ("model", "result"))
+        found = {"self.model": model, "self.result": None if result is model else result}
+        return {reader: value for reader, value in found.items() if value is not None}
+
+    def has(self, name: str) -> bool:
+        """Say whether the model has a call or attribute of this name."""
+        model = self.roots().get("self.model")
+        found = self.fit.prober.attempt(lambda: getattr(model, name, None) is not None)
+        return found is not False and name != self.trainer
+
+    def chosen(self, name: str, rows: str = "$query") -> list[str] | None:
+        """Return the reader that the user has given for this name, none, or None if not asked."""
+        if (choice := self.choices.get(name or "result")) is None:
+            return None
+        if choice == NONE:
+            return []
+        if choice.isidentifier() and choice != "result":
+            return self._calls([choice], (), rows) or [f"self.model.{choice}"]
+        words = {"model": "self.model", "result": "self.result", "X": "$rows", "y": "$labels"}
+        words |= {one: f"${one}" for one in self.fit.plan.arguments}
+        pattern = r"""(?<![\w.'"])\w+\b(?!=[^=])"""
+        return [
+            re.sub(pattern, lambda word: words.get(word[0], word[0]), choice.replace("$", "$$"))
+        ]
+
+    def shown(self, reader: str) -> str:
+        """Return a reader as the user would give it."""
+        return self.fit.plan.filled(reader, "query").replace("self.", "")
+
+    def calls(self, name: str, aliases: Sequence[str] = (), rows: str = "$query") -> list[str]:
+        """Return the calls that may stand for one of the contract's, the likeliest first."""
+        chosen = self.chosen(name, rows)
+        return (
+            self._calls([name, *aliases], names.CALLS.get(name, ()), rows)
+            if chosen is None
+            else chosen
+        )
+
+    def predictions(self, name: str, aliases: Sequence[str] = ()) -> list[str]:
+        """Return the readers that may answer a batch of queries, also a row at a time."""
+        found = self.calls(name, aliases)
+        if name in self.choices:
+            return found
+        result = self.roots().get("self.result")
+        found += [self.direct] if self.direct else []
+        found += ["self.result($query)"] if callable(result) and not found else []
+        model = self.roots().get("self.model")
+        takes_batch = (
+            not self.is_foreign
+            and has_method(model, name)
+            and "X" in method_signature(model, name).defaults
+        )
+        by_row = [
+            f"[{one.replace('$query', 'x')} for x in $query]" for one in found if "$query" in one
+        ]
+        return found if takes_batch else found + by_row
+
+    def places(self) -> list[Place]:
+        """Return what the fitting returned, its parts, and then the model's attributes."""
+        roots = self.roots()
+        found = []
+        if "self.result" in roots:
+            found += _within(Place("self.result", "", roots["self.result"]), depth=2)
+        if "self.model" in roots:
+            found += list(_within(Place("self.model", "", roots["self.model"]), depth=2))[1:]
+        return found
+
+    def named(self, name: str, aliases: Sequence[str] = ()) -> list[Place]:
+        """Return the places whose names suit one of the contract's, after the nameless results."""
+        if (chosen := self.chosen(name, "$X")) is not None:
+            return [Place(one, name, self.fit.value(one)) for one in chosen]
+        places = self.places()
+        suited = names.ranked(
+            [one.name for one in places], [name, *aliases], names.ATTRIBUTES.get(name, ())
+        )
+        return [
+            one for wanted in ("", *filter(None, suited)) for one in places if one.name == wanted
+        ]
+
+    def _calls(self, exact: Sequence[str], patterns: Sequence[str], rows: str) -> list[str]:
+        found = []
+        for root, value in self.roots().items():
+            if isinstance(value, np.ndarray | list | tuple | dict | int | float):
+                continue
+            # A candidate that has the contract's call is judged by it, whatever else it has.
+            own = (
+                [exact[0]]
+                if has_method(value, exact[0])
+                else names.ranked(methods_of(value), exact, patterns)
+            )
+            found += [
+                self._call(root, value, one, rows)
+                for one in own
+                if (root, one) != ("self.model", self.trainer)
+            ]
+        return found
+
+    def _call(self, root: str, value: Any, method: str, rows: str) -> str:
+        taken = signature(getattr(value, method))
+        data = bind_data(taken, self.links, ("$query", "$X", "$y"))
+        data = {own: rows if kind == "$query" else kind for own, kind in data.items()}
+        # Weights or a tree that the fitting returned may have to be handed back.
+        spare = [
+            own for own in taken.required if own not in data and not self.links.is_spoken_for(own)
+        ]
+        if "self.result" in self.roots():
+            spare += [
+                own
+                for own, kind in data.items()
+                if kind == "$X" != rows and "$y" not in data.values()
+            ]
+            data |= dict.fromkeys(spare[:1], "self.result")
+        return self.links.call(f"{root}.{method}(", taken, data)
+
+
+def parts(reader: str, value: Any) -> list[Place]:
+    """Return a value, or its items if it is a tuple such as (labels, confidences)."""
+    if isinstance(value, tuple) and len(value) <= MAX_ITEMS:
+        return [Place(f"{reader}[{index}]", "", item) for index, item in enumerate(value)]
+    return [] if isinstance(value, Failed) else [Place(reader, "", value)]
+
+
+def shaped(value: Any, *shape: int) -> Any:
+    """Return the value as floats of this shape, if only axes of length 1 differ, or None."""
+    array = as_numbers(value)
+    if array is None or array.squeeze().shape != tuple(size for size in shape if size != 1):
+        return None
+    return array.reshape(shape)
+
+
+def _within(place: Place, depth: int) -> Iterator[Place]:
+    yield place
+    reader, name, value = place
+    inner: list[Place] = []
+    if (
+        isinstance(value, dict)
+        and value
+        and all(isinstance(one, int | np.integer) for one in value)
+    ):
+        yield Place(f"list({reader}.values())", name, list(value.values()))
+    elif isinstance(value, dict):
+        inner = [
+            Place(f"{reader}[{literal(one)}]", one, item)
+            for one, item in value.items()
+            if type(one) is str
+        ]
+    elif isinstance(value, tuple | list) and 0 < len(value) <= MAX_ITEMS:
+        yield from _fields(reader, value)
+        inner = parts(reader, tuple(value)) if reader == "self.result" else []
+    elif hasattr(value, "__dict__") and not hasattr(value, "__array__") and reader.count(".") == 1:
+        inner = [
+            Place(f"{reader}.{one}", one, item)
+            for one, item in vars(value).items()
+            if one.isidentifier()
+        ]
+    for one in inner if depth else ():
+        yield from _within(one, depth - 1)
+
+
+def _fields(reader: str, items: Sequence[Any]) -> Iterator[Place]:
+    """Yield each field of a list that has a dict or an object per cluster."""
+    is_dict = isinstance(items[0], dict)
+    records = [item if is_dict else getattr(item, "__dict__", None) for item in items]
+    if all(isinstance(one, dict) and one.keys() == records[0].keys() for one in records):
+        for name in (one for one in records[0] if type(one) is str and one.isidentifier()):
+            item = f"one[{name!r}]" if is_dict else f"one.{name}"
+            yield Place(f"[{item} for one in {reader}]", name, [one[name] for one in records])

@@ -1,0 +1,240 @@
+"""The call shapes that an estimator may have, the likeliest first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from conformance.child.adapt import names, reading
+from conformance.child.adapt.arguments import NONE, Links, bind_data, link, link_leftovers
+from conformance.child.adapt.conversions import planned
+from conformance.child.adapt.plan import Plan, contract_call, literal
+from conformance.child.adapt.probing import Failed, Prober
+from conformance.child.adapt.reading import Signature, method_signature, methods_of
+from conformance.child.adapt.samples import easy
+from conformance.errors import unknown_name
+from conformance.interface import Interface
+
+MAX_TRAINERS = 3
+
+
+@dataclass
+class Shape:
+    """A plan that has no readers yet, with what was decided on the way to it."""
+
+    plan: Plan
+    links: Links
+    # The method that fits. It is empty for a function, or where the constructor fits.
+    trainer: str = ""
+    # The call of a function that takes the queries together with the training data.
+    direct: str = ""
+
+    @property
+    def is_contracts(self) -> bool:
+        """Whether it is constructed and fitted as the contract says, whatever the names."""
+        plan = self.plan
+        return plan.train == contract_call(plan.interface) and "$X" not in plan.build
+
+
+@dataclass
+class Shapes:
+    """Lists the shapes of one candidate."""
+
+    prober: Prober
+    interface: Interface
+    settings: dict[str, Any]
+    choices: dict[str, str]
+
+    def __iter__(self) -> Iterator[Shape]:
+        original = self.prober.original
+        if reading.is_instance(original):
+            target, first = _configuring(original, self.interface, self.settings)
+            yield from self._with_methods(target, first, original)
+            return
+        first = reading.signature(original)
+        if isinstance(kind := reading.definition(original), type):
+            yield from self._with_methods("original(", first, kind)
+        elif (model := self._made_by_factory(first)) is not None:
+            passed_on = reading.signature(type(model)).defaults if first.any_keyword else {}
+            passed_on = {name: one for name, one in passed_on.items() if name not in first.defaults}
+            yield from self._with_methods(
+                "original(", first._replace(defaults=first.defaults | passed_on), model
+            )
+        else:
+            yield self._function(first)
+
+    @property
+    def _data(self) -> tuple[str, ...]:
+        return tuple(f"${name}" for name in self.interface.inputs)
+
+    def _link(self, first: Signature, *others: Signature) -> Links:
+        defaults: dict[str, Any] = {}
+        for one in (first, *others):
+            defaults |= {
+                name: value for name, value in one.defaults.items() if name not in defaults
+            }
+        keywords = reading.strings_in(self.prober.original) if first.any_keyword else None
+        return link(self.interface, defaults, self.settings, self.choices, keywords)
+
+    def _made_by_factory(self, first: Signature) -> Any:
+        """Return the model that a function gives when it is passed no data, if it gives one."""
+        links = link(self.interface, first.defaults, {}, {}, set() if first.any_keyword else None)
+        if bind_data(first._replace(any_positional=False), links, self._data):
+            return None
+        links.settings = {
+            name: value for name, value in self.settings.items() if name in first.defaults
+        }
+        plan = planned(
+            self.prober,
+            self.interface,
+            links,
+            {},
+            build=links.call("original(", first, {}, is_first=True),
+        )
+        made = self.prober.fit(plan, easy(self.interface)).outcome
+        return None if isinstance(made, Failed) else made.model
+
+    def _with_methods(self, target: str, first: Signature, model: Any) -> Iterator[Shape]:
+        methods = methods_of(model)
+        answering = [
+            method_signature(model, found[0])
+            for one in self.interface.observations.values()
+            if one.kind == "call" and not one.optional
+            if (
+                found := names.ranked(
+                    methods, (one.name, *one.aliases), names.CALLS.get(one.name, ())
+                )
+            )
+        ]
+        for trainer in self._trainers(methods):
+            second = method_signature(model, trainer) if trainer else Signature({})
+            links = self._link(first, second, *answering)
+            later = self._bound(second, links) if trainer else {}
+            if "$X" in later.values():
+                early = bind_data(first, links, self._data, by_name_only=True)
+                early = {own: kind for own, kind in early.items() if own in first.required}
+            else:
+                early = (
+                    self._bound(first._replace(any_positional=False), links)
+                    if target == "original("
+                    else {}
+                )
+            asked = {
+                own: kind
+                for one in answering
+                for own, kind in bind_data(one, links, ("$query", "$X", "$y")).items()
+            }
+            link_leftovers(self.interface, links, {*early, *later, *asked}, self.choices)
+            if "$y" not in (*early.values(), *later.values(), *asked.values()):
+                early, later = self._as_table(early), self._as_table(later)
+            plan = planned(
+                self.prober,
+                self.interface,
+                links,
+                self.choices,
+                build=links.call(target, first, early, is_first=True),
+                train=links.call(f"self.model.{trainer}(", second, later) if trainer else "",
+                rebuilds=bool(names.ranked([trainer], (), names.SELF_FITTING)),
+            )
+            yield Shape(
+                replace(plan, build=_with_step(plan.build, self.prober.original, first)),
+                links,
+                trainer,
+            )
+
+    def _trainers(self, methods: list[str]) -> list[str]:
+        if choice := self.choices.get("fit"):
+            if choice not in (*methods, NONE):
+                raise unknown_name("method of the candidate", choice, [*methods, NONE])
+            return ["" if choice == NONE else choice]
+        found = names.ranked(methods, [self.interface.fit], names.FITTING)[:MAX_TRAINERS]
+        if not found and self.interface.role in ("clusterer", "transformer"):
+            found = names.ranked(methods, (), names.SELF_FITTING)[:1]
+        return [*found, ""]
+
+    def _function(self, first: Signature) -> Shape:
+        links = self._link(first)
+        is_supervised = self.interface.role in ("classifier", "regressor")
+        data = self._bound(first, links)
+        asked = bind_data(first, links, (*self._data, "$query"), by_name_only=True)
+        if is_supervised and "$query" in asked.values() and "arguments" not in self.choices:
+            data = bind_data(first, links, (*self._data, "$query"))
+        link_leftovers(self.interface, links, {*data}, self.choices)
+        call = links.call(
+            "original(",
+            first,
+            data if "$y" in data.values() else self._as_table(data),
+            is_first=True,
+        )
+        is_direct = "$query" in data.values()
+        plan = planned(
+            self.prober, self.interface, links, self.choices, train="" if is_direct else call
+        )
+        return Shape(plan, links, direct=call if is_direct else "")
+
+    def _bound(self, signature: Signature, links: Links) -> dict[str, str]:
+        if order := self.choices.get("arguments"):
+            known = {name: f"${name}" for name in self.interface.inputs} | {"X_new": "$query"}
+            given = [name.strip() for name in order.split(",")]
+            for name in set(given) - {*known}:
+                raise unknown_name("input", name, known)
+            free = [own for own in signature.required if not links.is_spoken_for(own)]
+            return dict(zip(free, map(known.__getitem__, given), strict=False))
+        return bind_data(signature, links, self._data)
+
+    def _as_table(self, data: dict[str, str]) -> dict[str, str]:
+        """Where nothing takes y, it is expected as the last column."""
+        if "y" not in self.interface.inputs:
+            return data
+        return {
+            own: "np.c_[$rows, $labels]" if kind == "$X" else kind for own, kind in data.items()
+        }
+
+
+def configured_values(original: Any, interface: Interface) -> dict[str, Any]:
+    """Return the interface's parameters as an instance that cannot be given others holds them."""
+    if not reading.is_instance(original) or hasattr(original, "set_params"):
+        return {}
+    values = {
+        name: value
+        for name, value in getattr(original, "__dict__", {}).items()
+        if literal(value) is not None
+    }
+    links = link(interface, values, {}, {})
+    fixed = {
+        one.name: (links.taken[one.name], values[links.taken[one.name]])
+        for one in interface.parameters
+        if one.name in links.taken
+    }
+    return {name: pair for name, pair in fixed.items() if name not in ("max_iter", "random_state")}
+
+
+def _configuring(
+    original: Any, interface: Interface, settings: dict[str, Any]
+) -> tuple[str, Signature]:
+    """Return the start of the call that copies an instance, and the values that it can change."""
+    if hasattr(original, "set_params"):
+        values = original.get_params()
+        if (step := reading.final_step(original)) is not original and hasattr(step, "get_params"):
+            values = {name: one for name, one in values.items() if "__" in name} | step.get_params()
+        is_cloned = hasattr(original, "__sklearn_clone__")
+        target = "reconfigured(clone(original), " if is_cloned else "reconfigured(original, "
+    else:
+        # Its constructor may have derived other attributes from these, so they stay as they are.
+        held = {own for own, _ in configured_values(original, interface).values()} - {*settings}
+        values = {
+            name: one for name, one in getattr(original, "__dict__", {}).items() if name not in held
+        }
+        values = {name: one for name, one in values.items() if one is not None or name in settings}
+        target = "copied(original, "
+    return target, Signature(values, keyword_only=frozenset(values))
+
+
+def _with_step(build: str, original: Any, first: Signature) -> str:
+    """Return the call with the parameters of a Pipeline's last step under their full names."""
+    prefix = ""
+    while reading.final_step(original) is not original:
+        name, original = original.steps[-1]
+        prefix += f"{name}__"
+    for own in (name for name in first.defaults if prefix and "__" not in name):
+        build = build.replace(f" {own}=", f" {prefix}{own}=")
+    return build
