@@ -1,6 +1,7 @@
 """Names the mistake, but only one that accounts for every comparable case."""
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 from conformance.engine import probes
 from conformance.engine.examination import Examination
@@ -94,14 +95,17 @@ def _fits(exam: Examination, reading: Reading, failed: list[Case], others: list[
         return False
     where = reading.mistake.where or (lambda case: True)
 
-    def comparable(cases: Sequence[Case]) -> list[Case]:
-        answered = [case for case in cases if exam.attempts[case][-1].got.answer.values]
-        return [case for case in answered if where(Reading().translate(exam.spec, case))]
+    def comparable(cases: Sequence[Case]) -> Iterator[Case]:
+        for case in cases:
+            first, last = exam.attempts[case][0], exam.attempts[case][-1]
+            # A step size of our choosing that diverges is no evidence either way.
+            diverged = last.got.problems and not first.got.problems
+            is_answered = last.got.answer.values and not diverged
+            if is_answered and where(Reading().translate(exam.spec, case)):
+                yield case
 
-    evidence = comparable(failed)
-    return bool(evidence) and all(
-        _explains(exam, reading, case) for case in evidence + comparable(others)
-    )
+    cases = itertools.chain(comparable(failed), comparable(others))
+    return any(comparable(failed)) and all(_explains(exam, reading, case) for case in cases)
 
 
 def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
@@ -119,9 +123,7 @@ def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
             return True
         if same_outputs(got, exam.oracle.reference(case, reading)):
             return True
-    # A step size of our choosing that diverges is no evidence either way.
-    last = exam.attempts[case][-1]
-    return bool(last.knobs and last.got.problems and not exam.attempts[case][0].got.problems)
+    return False
 
 
 def _symptoms(exam: Examination, failed: list[Case], others: list[Case]) -> list[Diagnosis]:

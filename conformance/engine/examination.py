@@ -1,5 +1,6 @@
 """One candidate's answers to the cases, and the reading that fits them best."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -151,7 +152,7 @@ class Examination:
                 break
             # What failed once is likely to fail again, and then ends the count soonest.
             core.sort(key=self.passes)
-        others = (one for one in self.readings() if fewest[0] and not self.is_accepted(one))
+        others = itertools.filterfalse(self.is_accepted, self.readings() if fewest[0] else ())
         self.unaccepted = next((one for one in others if not self._failures(core, one, 0.5)), None)
 
     def _failures(self, cases: Sequence[Case], reading: Reading, enough: float) -> float:

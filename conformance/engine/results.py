@@ -1,7 +1,7 @@
 """Sums up the findings on the cases as one result per requirement."""
 
 from conformance.engine.agreement import compared, tally, twin_columns
-from conformance.engine.budgets import curable
+from conformance.engine.climb import curable
 from conformance.engine.examination import Examination
 from conformance.engine.oracle import Findings
 from conformance.engine.witness import write_failure

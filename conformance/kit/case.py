@@ -51,7 +51,10 @@ class Case:
 
     def replace(self, **fields: Any) -> "Case":
         """Return a copy with these fields replaced."""
-        return dataclasses.replace(self, **fields)
+        # Judging makes thousands of copies, and dataclasses.replace is five times as slow.
+        copy = object.__new__(Case)
+        vars(copy).update({name: vars(self)[name] for name in FIELDS}, **fields)
+        return copy
 
     def with_data(self, **data: Any) -> "Case":
         """Return a copy with this data added or replaced."""
@@ -86,6 +89,9 @@ class Case:
     @cached_property
     def _data_digest(self) -> bytes:
         return _digest([self.data, self.reruns, self.seed])
+
+
+FIELDS = [one.name for one in dataclasses.fields(Case)]
 
 
 def _digest(value: object) -> bytes:
