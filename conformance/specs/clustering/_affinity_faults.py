@@ -1,0 +1,74 @@
+"""Affinity propagation's known faults, as edits to the reference."""
+
+SIMILARITY = "-squared_distances(points, others)"
+MEAN_PREFERENCE = {"np.median(S)": "np.mean(S)"}
+OWN_SUPPORT = {"total - support)": "total - 0 * support)"}
+
+FAULTS = [
+    (
+        "distance-not-squared",
+        "The similarity is the negative distance, not the negative squared distance.",
+        {SIMILARITY: "-np.sqrt(squared_distances(points, others))"},
+        "clusters",
+    ),
+    (
+        "mean-preference",
+        "The default preference is the mean similarity, not the median.",
+        MEAN_PREFERENCE,
+        "clusters",
+    ),
+    (
+        "zero-preference-as-none",
+        "A preference of 0 is taken for no preference: test it with `is None`.",
+        {"if preference is None else": "if not preference else"},
+        "zero-preference",
+    ),
+    (
+        "rivals-without-availability",
+        "A responsibility subtracts the best rival's s(i, j), where it needs a(i, j) + s(i, j).",
+        {"offers = A + S": "offers = S"},
+        "clusters",
+    ),
+    (
+        "own-offer-among-rivals",
+        "The maximum in r(i, k) runs over every j, but it must leave out j = k.",
+        {"np.where(offers == best, second, best)": "best"},
+        "clusters",
+    ),
+    (
+        "own-support-counted",
+        "The sum in a(i, k) includes r(i, k) itself, but it must leave out j = i.",
+        OWN_SUPPORT,
+        "clusters",
+    ),
+    (
+        "negative-support-counted",
+        "The sums in the availabilities add up r(j, k), where they need max(0, r(j, k)).",
+        {"np.maximum(R, 0)": "R.copy()"},
+        "clusters",
+    ),
+    (
+        "availability-not-capped",
+        "a(i, k) lacks its min(0, …), so it can be positive.",
+        {"np.minimum(0, R": "np.minimum(np.inf, R"},
+        "clusters",
+    ),
+    (
+        "self-responsibility-clipped",
+        "a(i, k) uses max(0, r(k, k)), but r(k, k) enters as it is, even when negative.",
+        {"R.diagonal() + total": "np.maximum(R.diagonal(), 0) + total"},
+        "clusters",
+    ),
+    (
+        "damping-reversed",
+        "damping weighs the new message, but it is the share of the old one that is kept.",
+        {"damping * old + (1 - damping) * new": "(1 - damping) * old + damping * new"},
+        "messages",
+    ),
+    (
+        "exemplars-by-responsibility",
+        "Exemplars are the points with r(k, k) > 0, but it is r(k, k) + a(k, k) that decides.",
+        {"R.diagonal() + A.diagonal() > 0": "R.diagonal() > 0"},
+        "clusters",
+    ),
+]
