@@ -140,6 +140,8 @@ def _convert(table: dict[str, Any]) -> Assignment:
     except msgspec.ValidationError as error:
         problem, _, at = str(error).partition(" - at `$")
         place = tuple(int(one) if one.isdigit() else one for one in re.findall(r"\w+", at))
+        if "matching regex" in problem:
+            problem = "it must not be empty" if "S'" in problem else "it must be a module's name"
         if "Invalid enum" in problem:
             problem = "it must be core, edge or stress"
         raise Mistyped(

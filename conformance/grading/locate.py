@@ -37,6 +37,9 @@ class Code:
             except UsageError:
                 self._unreadable.append(name)
 
+    def __bool__(self) -> bool:
+        return bool(self._texts or self._unreadable)
+
     def targets(self, symbol: str) -> list[Target]:
         """Return the places to try, of which the best counts. Loading tells if one is wrong."""
         first = symbol.partition(".")[0]
@@ -52,8 +55,9 @@ class Code:
             Target(name, symbol) for name in self._unreadable if not name.startswith(EARLIER)
         ]
         earlier = [Target(name, symbol) for name in self._texts if first in self._defined(name)]
-        any_file = [Target(name, symbol) for name in (*self._texts, *self._unreadable)]
-        return found[:MOST_TRIED] + damaged[:1] or earlier[:1] or any_file[:1]
+        # A star import may supply the name without mentioning it.
+        starred = [Target(name, symbol) for name in current if "import *" in self._texts[name]]
+        return found[:MOST_TRIED] + damaged[:1] or earlier[:1] or starred[:1]
 
     def defines(self, symbols: list[str]) -> set[str]:
         """Return those of the symbols that some file defines."""

@@ -1,5 +1,6 @@
 """Judges whole submissions: finds each answer, and lets one mistake cost only once."""
 
+import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -92,12 +93,16 @@ class Marker:
     def _best(self, index: int, code: Code, files: dict[str, bytes], swaps: dict[str, str]) -> Try:
         """Try each file that defines the symbol. Short of full marks, a doubt about any counts."""
         tries: list[Try] = []
-        for target in code.targets(self._plan.tasks[index].symbol):
+        symbol = self._plan.tasks[index].symbol
+        for target in code.targets(symbol):
             tries.append(self._try(index, target, files, swaps))
             if tries[-1].outcome.kind == "conforms":
                 return tries[-1]
         if not tries:
-            return Try(Source(""), Outcome("unloadable", "No .py or .ipynb file was handed in."))
+            absent = (
+                f"No file defines {symbol}." if code else "No .py or .ipynb file was handed in."
+            )
+            return Try(Source(""), Outcome("unloadable", absent))
         best = max(tries, key=lambda one: (one.merit, one.outcome.needs_review))
         doubt = next((one.outcome for one in tries if one.outcome.needs_review), None)
         if doubt and not best.outcome.needs_review:
@@ -135,8 +140,6 @@ class Marker:
 
 def _our_fault(error: Exception) -> str:
     """Say where it happened, but not what it said, which may quote a hidden case."""
-    import traceback
-
     frame = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{Path(frame.filename).name}, line {frame.lineno}"
     return f"The grader failed with {type(error).__name__} ({where})."

@@ -23,7 +23,7 @@ MARKS = ("grade", "score", "mark", "marks", "points", "total")
 CANVAS_COLUMN = re.compile(r"(?s)(.*?)\s*\([0-9]+\)")
 BLACKBOARD_COLUMN = re.compile(r"(?s)(.*?)\s*(?:\[[^\[]*?([0-9][0-9.,]*)[^\[]*\])?\s*\|[0-9]+")
 CANVAS_TOTAL = re.compile(r"(?i)(current|final|override) (score|points|grade)")
-NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*(?:[eE][+-]?[0-9]{1,2})?")
 EXCUSED = ("ex", "n/a")
 
 
@@ -49,6 +49,8 @@ class Roster:
         self._group = letters.index("group") if "group" in letters else None
         self._maxima = next((row for row in sheet.rows if _is_points_row(row)), None)
         self.rows = [row for row in sheet.rows if row is not self._maxima and self.id_of(row)]
+        if not self.rows:
+            raise UsageError(f"{path.name} lists no students")
         self._column = self._choose(column)
         self._check_rows()
         self.maximum = self._maximum()
@@ -186,17 +188,21 @@ class Roster:
                 )
 
     def _maximum(self) -> float | None:
+        """Return what the column is out of, if the sheet says."""
         text = self._maxima.get(self._column) if self._maxima else ""
-        if self.site == "moodle" and self.rows:
+        letters = list(map(_letters, self._headings))
+        if "maximumgrade" in letters:
+            text = self.rows[0].get(letters.index("maximumgrade"))
+        elif self.site == "moodle" and ("identifier" not in letters or "scale" in letters):
             text = self.rows[0].get(self._column + 1)
-            if "\n" in text:
-                raise UsageError(
-                    f"{self._sheet.name} is graded on a scale; set it to points in Moodle"
-                )
-        if found := BLACKBOARD_COLUMN.fullmatch(self._sheet.header.get(self._column)):
+        elif found := BLACKBOARD_COLUMN.fullmatch(self._sheet.header.get(self._column)):
             text = found[2] or ""
-        if not NUMBER.fullmatch(text):
+        if not text:
             return None
+        if not NUMBER.fullmatch(text):
+            raise UsageError(
+                f"{self._sheet.name} gives the highest mark as {text[:40]!r}; it must be a number"
+            )
         # No site writes three decimals here, so a mark before three digits groups thousands.
         return float(re.sub(r"[.,](?=[0-9]{3}\b)|[.,](?=.*[.,])", "", text).replace(",", "."))
 
@@ -206,11 +212,7 @@ def _site(headings: list[str]) -> str | None:
     letters = set(map(_letters, headings))
     if _moodle_grade(headings):
         return "moodle"
-    if (
-        "id" in letters
-        and letters & {"student", "lastname"}
-        and letters & {"section", "sisloginid", "sisuserid"}
-    ):
+    if "id" in letters and letters & {"section", "sisloginid", "sisuserid"}:
         return "canvas"
     if len(headings) > 3 and any(
         "|" in one and BLACKBOARD_COLUMN.fullmatch(one) for one in headings
@@ -225,9 +227,7 @@ def _moodle_grade(headings: list[str]) -> int | None:
     if "identifier" in letters and "grade" in letters:
         return letters.index("grade")
     bracketed = {
-        _letters(word)
-        for one in headings
-        for word in re.findall(r"\S\s*[(（]([^\d()]+)[)）]$", one)
+        _letters(word) for one in headings for word in re.findall(r"\S\s*\(([^\d()]+)\)$", one)
     }
     return next(
         (i for i, one in enumerate(letters) if one in bracketed and len(bracketed) > 1), None
@@ -247,7 +247,7 @@ def _starts_alike(first: str, second: str) -> bool:
 
 
 def _is_points_row(row: Row) -> bool:
-    return any("pointspossible" in _letters(cell) for cell in row.cells[:3])
+    return any("pointspossible" in _letters(cell) for cell in row.cells)
 
 
 def _letters(text: str) -> str:
@@ -256,6 +256,6 @@ def _letters(text: str) -> str:
 
 def _key(id: str) -> str:
     """Return an id without what a spreadsheet does to it: zeros lost in front or put behind."""
-    id = " ".join(unicodedata.normalize("NFC", id).casefold().removeprefix("'").split())
+    id = " ".join(unicodedata.normalize("NFKC", id).casefold().removeprefix("'").split())
     number = re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", id)
     return number[1] if number else id

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -49,12 +50,14 @@ class Sheet:
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet | None:
-    """Return the table under the fullest row that is a header, or None if no row is one."""
+    """Return the table under the first header, if any. A lone cell may be only a title."""
     if not path.is_file():
         raise UsageError(f"there is no file {path}")
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise UsageError(f"{path.name} is over the limit of {MAX_MEGABYTES} MB")
     content = path.read_bytes()
+    if not content.strip():
+        raise UsageError(f"{path.name} is empty")
     if content.startswith(WORKBOOKS):
         raise UsageError(f"{path.name} is a workbook; save it as CSV")
     # Bytes of an 8-bit encoding pass through as they are.
@@ -64,14 +67,14 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet | No
     except UnicodeError:
         raise UsageError(f"{path.name} is not text; save it as CSV") from None
     headers = [
-        (sum(map(bool, row.cells)), -index, separator)
+        (min(filled := sum(map(bool, row.cells)), 2), -index, filled, separator)
         for separator in reversed(SEPARATORS)
         for index, row in enumerate(islice(_rows(text, separator), ROWS_SAMPLED))
         if is_header(row.cells)
     ]
     if not headers:
         return None
-    _, index, separator = max(headers, key=lambda one: one[:2])
+    _, index, _, separator = max(headers, key=lambda one: one[:3])
     header, *rows = list(_rows(text, separator))[-index:]
     return Sheet(path.name, header, rows, text, encoding, separator)
 
@@ -82,7 +85,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     cell = re.compile(rf'((?: *"((?:[^"]++|"")*+)")?([^{mark}\r\n]*))({mark}|\r\n?|\n|\Z)')
     row = Row([], [])
     for found in cell.finditer(text):
-        row.cells.append(((found[2] or "").replace('""', '"') + found[3]).strip())
+        content = (found[2] or "").replace('""', '"') + found[3]
+        row.cells.append(unicodedata.normalize("NFKC", content).strip())
         row.spans.append(found.span(1))
         if found[4] != separator:
             if any(row.cells):

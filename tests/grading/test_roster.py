@@ -105,7 +105,9 @@ def test_another_assignments_marks_are_never_overwritten(tmp_path):
     [
         (b"PK\x03\x04", "is a workbook"),
         ("a,b\n1,2\n", "who a student is"),
-        ("", "who a student is"),
+        ("", "is empty"),
+        ("ID,Grade\n", "lists no students"),
+        (MOODLE.replace("9.00", "Fail"), "highest mark as 'Fail'"),
         ("ID,Grade\n1,\n1.23457E+11,\n", "line 3: a spreadsheet has rounded"),
         ("ID,Name,Grade\n1,Student, One,7\n", "line 2: it has more cells"),
     ],

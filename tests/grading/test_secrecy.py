@@ -39,7 +39,7 @@ def test_nothing_that_is_written_depends_on_the_hidden_cases(tmp_path):
         written.append([room.page(name[:-3]) for name in files] + stored)
         written[-1].append((room.out / "summary.html").read_text(encoding="utf-8"))
     assert written[0] == written[1]
-    assert "ValueError: [array(" in written[0][0]
+    assert "): [array(" in written[0][0]
 
 
 def test_answers_that_are_right_only_on_public_cases_lose_marks(tmp_path):
