@@ -61,7 +61,7 @@ spec = Spec(
         cases.segmented(one)
         for one in (
             source("linear", 6, C=[3.0, 0.3, 5.0, 1.0, 2.0, 0.6]),
-            source("rbf", 4, C=[2.0, 8.0, 0.5, 4.0], gamma=[0.3, 0.15, 0.5, 1.5]),
+            source("rbf", 4, C=[2.0, 20.0, 0.5, 6.0], gamma=[0.3, 0.15, 0.5, 1.5]),
             source("poly", 4, C=[1.0, 0.5, 3.0, 2.0], **POLYNOMIAL),
             source("linear", 2, cases.few_rows, C=[0.5, 1.5]),
             source("rbf", 2, cases.few_rows, C=[1.0, 4.0], gamma=[0.2, 0.6]),
@@ -93,10 +93,11 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
         return at_most(problem.gap_of_values(f), GAP, message, f, problem.f)
     zeros = got.zeros[np.isfinite(got.zeros).all(axis=1)]
     expected = np.unique(case.y)[(problem.f[len(case.X) :] > 0).astype(int)]
-    if not len(zeros) and np.ptp(np.r_[got.labels, expected]) == 0:
-        return None
     message = "No minimiser has this boundary: the duality gap is open."
     gap = problem.gap_of_boundary(zeros, got.labels, GAP.value)
+    # Under a strong enough penalty one class everywhere is right, but it shows nothing.
+    if gap <= GAP.value and not len(zeros) and np.ptp(got.labels) == 0:
+        return None
     return at_most(gap, GAP, message, got.labels, expected)
 
 

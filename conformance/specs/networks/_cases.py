@@ -40,6 +40,10 @@ def steps(rng: Random, classes: int, size: float = SHORT_STEP, needs: Sequence[s
     return Case(drawn, PLAIN_DESCENT | params, reruns=reruns, needs=needs)
 
 
+def is_steps(case: Case) -> bool:
+    return "is_xor" not in case.data
+
+
 def whole_numbers(rng: Random, classes: int) -> Case:
     """Columns with four of each sign are both integers and standardised."""
     case = steps(rng, classes)

@@ -29,13 +29,20 @@ def scores(case: Case, got: Outputs, want: Expected) -> tuple[Array, float] | No
 
 
 def architecture(case: Case, got: Outputs, want: Expected) -> Finding | None:
-    """The network has hidden layers, of the sizes asked for."""
+    """The network has hidden layers of the sizes asked for, and the outputs that it needs."""
     layers = layers_of(got)
     if not layers:
         return None
-    widths, asked = [len(b) for _, b in layers[:-1]], list(case.params["hidden_layer_sizes"])
-    is_right = widths == asked if "hidden_layer_sizes" in case.needs else widths
-    return holds(is_right, "The hidden layers are not those asked for.", widths, asked)
+    *hidden, outputs = (len(b) for _, b in layers)
+    asked = list(case.params["hidden_layer_sizes"])
+    needed = len(np.unique(case.y)) if got.has("labels") else 1
+    is_right = hidden == asked if "hidden_layer_sizes" in case.needs else hidden
+    return holds(
+        is_right and (outputs == needed or (outputs, needed) == (1, 2)),
+        "The layers do not have the sizes that are called for.",
+        [*hidden, outputs],
+        [*asked, needed],
+    )
 
 
 def symmetry(case: Case, got: Outputs, want: Expected) -> Finding | None:
@@ -50,7 +57,7 @@ def symmetry(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 def _step(case: Case, got: Outputs, want: Expected) -> Step | None:
     runs = fits(got)
-    is_short = case.params["learning_rate_init"] == cases.SHORT_STEP and "is_xor" not in case.data
+    is_short = case.params["learning_rate_init"] == cases.SHORT_STEP and cases.is_steps(case)
     if not runs or not is_short or len(runs[0][0][0]) != case.X.shape[1]:
         return None
     if not all(np.isfinite(flat(run)).all() for run in runs):
@@ -115,7 +122,7 @@ def nonlinear(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
     Any one try may fail by bad luck, so only outputs that are exactly linear count against it.
     """
-    if "is_xor" not in case.data:
+    if cases.is_steps(case):
         return None
     tries, n = got.reruns[1:], len(case.X)
     if got.has("labels"):

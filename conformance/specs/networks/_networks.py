@@ -78,7 +78,7 @@ def network_spec(
         library=("sklearn.neural_network", "torch.nn", "torch.autograd", "keras", "tensorflow"),
     )
     for judge, alone in [
-        (judges.architecture, "The hidden layers do not have the sizes that are asked for."),
+        (judges.architecture, "The layers do not have the sizes that are called for."),
         (judges.symmetry, "The hidden units start alike, and so stay alike. Start at random."),
         (judges.gradient, ""),
         (judges.penalty, "alpha does not make the weights decay as an L2 penalty should."),
@@ -108,12 +108,13 @@ def network_spec(
     )
     _conventions(spec)
     for fault, hint, edits in FAULTS:
-        spec.fault(fault, hint, edits, caught_by=f"{id}.gradient")
+        spec.fault(fault, hint, edits, caught_by=f"{id}.gradient", where=cases.is_steps)
     spec.fault(
         "no-activation",
         "No activation acts between the layers, so the model is linear.",
         {"g(outputs[-1] @ W + b))": "outputs[-1] @ W + b)", " * slope(h)": ""},
         caught_by=f"{id}.forward",
+        where=cases.is_steps,
     )
     return spec
 

@@ -1,0 +1,115 @@
+"""What is particular to the kernels, the kernel machines, their wrappers and kernel density."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from conformance.catalogue import find_spec
+from conformance.engine.jobs import outputs_of, run_here
+from conformance.engine.oracle import Oracle
+from conformance.engine.readings import Reading
+from conformance.specs.kernels import _svm_gap
+from reference.kernels.svm import SVM, hinge
+from tests.checking import account, bank, edited, failed, from_text, judge, named
+
+PREDICT_ONLY = {
+    "def decision_function": "def _f",
+    "self.decision_function(X)": "self._f(X)",
+}
+
+
+@pytest.mark.parametrize(
+    ("method", "neighbour"),
+    [
+        ("rbf_kernel", "sklearn.metrics.pairwise:laplacian_kernel"),
+        ("linear_kernel", "sklearn.metrics.pairwise:cosine_similarity"),
+        ("polynomial_kernel", "sklearn.metrics.pairwise:sigmoid_kernel"),
+        ("svm", "reference.kernels.kernel_logistic:KernelLogisticRegression"),
+        ("svm", "sklearn.linear_model:LogisticRegression"),
+        ("kernel_logistic_regression", "reference.kernels.svm:SVM"),
+        ("one_vs_rest", "reference.multiclass.one_vs_one:OneVsOne"),
+        ("one_vs_one", "reference.multiclass.one_vs_rest:OneVsRest"),
+    ],
+)
+def test_a_neighbouring_method_deviates(method, neighbour):
+    record = judge(method, neighbour, diagnose=False)
+    assert record.verdict == "deviates", account(record)
+
+
+def test_the_measured_gap_is_a_close_lower_bound_on_the_true_one():
+    spec, cases = find_spec("svm"), bank("svm", 0)
+    for case in cases.cases[:14]:
+        trial = Oracle(cases).trial(
+            case, outputs_of(spec, case, run_here(spec, SVM, case)), Reading()
+        )
+        problem = _svm_gap.Problem(case, trial.want)
+        other = SVM(**case.params | {"C": case.params["C"] / 3}).fit(case.X, case.y)
+        f = other.decision_function(np.vstack([case.X, case.X_new]))
+        norm = other.dual_coef_ @ f[other.support_]
+        objective = norm / 2 + problem.C * hinge(problem.y * f[: len(case.X)]).sum()
+        true_gap = objective / problem.least - 1
+        assert true_gap - 0.02 <= problem.gap_of_values(f) <= true_gap + 1e-9
+        labels = other.predict(case.X_new)
+        assert problem.gap_of_boundary(case.X[:0], labels, 0.0) <= true_gap + 1e-9
+
+
+def test_any_intercept_of_an_optimal_interval_conforms():
+    at_one_end = {"return beta, b": "return beta, (y - K @ beta)[beta < high - 1e-12].max()"}
+    record = judge("svm", edited("svm", at_one_end))
+    assert record.verdict == "conforms", account(record)
+
+
+def test_an_svm_is_judged_from_predict_alone():
+    assert judge("svm", edited("svm", PREDICT_ONLY)).verdict == "conforms"
+    wrong = PREDICT_ONLY | {"return beta, b": "return beta, np.mean(y - K @ beta)"}
+    assert named(judge("svm", edited("svm", wrong))) == ["intercept-from-all-rows"]
+
+
+def test_flipped_decision_values_are_named():
+    flipped = {
+        "return similarities @ self.dual_coef_ +": "return -similarities @ self.dual_coef_ -"
+    }
+    record = judge("svm", edited("svm", flipped | {"(X) > 0": "(X) < 0"}))
+    assert named(record) == ["decision-sign"], account(record)
+
+
+def test_the_majority_class_is_no_svm_however_strong_the_penalty():
+    text = """
+import numpy as np
+class Model:
+    def __init__(self, C=1.0, gamma=1.0): pass
+    def fit(self, X, y): self.label = max(y, key=list(y).count)
+    def predict(self, X): return np.full(len(X), self.label)
+"""
+    assert judge("svm", from_text(text), diagnose=False).verdict != "conforms"
+
+
+def test_a_width_may_lack_its_two_but_gamma_may_not_be_doubled():
+    text = """
+import numpy as np
+def kernel(X, Y, {name}):
+    return np.exp(-((X[:, None] - Y) ** 2).sum(axis=2) * {factor})
+"""
+    width = from_text(text.format(name="sigma", factor="sigma**-2"), "kernel")
+    doubled = from_text(text.format(name="gamma", factor="2 * gamma"), "kernel")
+    assert judge("rbf_kernel", width).conventions == ["unhalved-width"]
+    assert judge("rbf_kernel", doubled).verdict == "deviates"
+
+
+@pytest.mark.parametrize(
+    ("method", "requirement"),
+    [("kernel_density", "kernel_density.tails"), ("rbf_kernel", "rbf_kernel.huge-offset-x")],
+)
+def test_scikit_learn_deviates_under_stress(method, requirement):
+    assert requirement in failed(judge(method, find_spec(method).twin.target, level="stress"))
+
+
+def test_the_base_estimator_needs_no_scikit_learn():
+    code = (
+        "import copy, sys; from conformance.components import LeastSquares;"
+        "copy.deepcopy(LeastSquares()).fit([[0], [1]], [0, 1]).predict([[2]]);"
+        "sys.exit('sklearn' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
