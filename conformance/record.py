@@ -18,6 +18,9 @@ Status = Literal[
     "pass", "fail", "crash", "timeout", "inconclusive", "blocked", "not-applicable", "error"
 ]
 
+# The fields of the three-way comparison.
+PAIRS = ("candidate_vs_reference", "candidate_vs_twin", "reference_vs_twin")
+
 
 class Agreement(Struct):
     """How two implementations compare on the cases of one requirement."""

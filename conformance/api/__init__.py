@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from conformance.api.results import ComparisonResult, Result, presented
-from conformance.api.sources import describe
+from conformance.api.sources import describe, for_the_caller
 from conformance.errors import UsageError, unknown_name
 from conformance.record import LEVELS, Level
 from conformance.render.saved import read_record
@@ -54,11 +54,8 @@ def check(
     table = None if data is None else Path(data)
     with describe(candidate, adapter, settings or {}, guesses or {}) as source:
         record = session.check(source, _named(method), options, data=table, label=label)
-    if callable(adapter):
-        # The file that carried the adapter is gone.
-        loading = f"runpy.run_path({str(source.adapter).rpartition(':')[0]!r})['adapt']"
-        for failure in filter(None, (one.failure for one in record.requirements)):
-            failure.snippet = failure.snippet.replace(loading, getattr(adapter, "__name__", "..."))
+    for failure in filter(None, (one.failure for one in record.requirements)):
+        failure.snippet = for_the_caller(failure.snippet, source, candidate, adapter)
     return presented(record, Result)
 
 

@@ -1,6 +1,7 @@
 """Sends objects of the caller's process to the candidate's."""
 
 import os
+import re
 import sys
 import sysconfig
 import tempfile
@@ -47,6 +48,18 @@ def describe(
             pickled=None if is_target else _pickled(candidate),
             import_paths=() if is_target else tuple(map(os.path.abspath, sys.path)),
         )
+
+
+def for_the_caller(snippet: str, source: Source, candidate: Any, adapter: Any) -> str:
+    """Return a failure's script with the caller's own objects in place of how they were sent."""
+    if callable(adapter):
+        loading = f"runpy.run_path({str(source.adapter).rpartition(':')[0]!r})['adapt']"
+        name = getattr(adapter, "__name__", "")
+        snippet = snippet.replace(loading, name if name.isidentifier() else "...")
+    if source.pickled is not None and not hasattr(candidate, "__qualname__"):
+        yours = f"subject = ...  # your {type(candidate).__name__} instance"
+        snippet = re.sub(r"(?m)^subject = .*", lambda found: yours, snippet, count=1)
+    return snippet
 
 
 def _name(thing: Any) -> str:

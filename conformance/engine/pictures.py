@@ -19,7 +19,8 @@ from conformance.record import Panel, Picture
 # Cells along one side of a map of decision regions. A failure is worth more queries.
 GRID, GRID_OF_A_FAILURE = 20, 36
 CURVE_POINTS = 60
-MOST_POINTS, MOST_COLOURS = 200, 10
+MOST_POINTS, MOST_COLOURS = 300, 10
+NOT_UNIQUE = " An answer may look different from the reference's and still be right."
 
 
 def draw(exam: Examination, deviates: bool) -> Picture | None:
@@ -77,8 +78,8 @@ class _Painter:
             panels.append(_scatter(title, case.X, groups, bounds))
             panels[-1].regions = ["".join(digits.get(one, "?") for one in row) for row in rows]
         caption = f"Decision regions over the training points of {_named(original, case)}."
-        if self.deviates and panels[0].regions != panels[1].regions:
-            caption += " Small crosses mark where the two differ."
+        if panels[0].regions != panels[1].regions:
+            caption += " Small crosses mark where the two differ." if self.deviates else NOT_UNIQUE
         return Picture(caption, *panels)
 
     def curve(self) -> Picture | None:
@@ -168,8 +169,9 @@ class _Painter:
     def _with_features(self, count: int) -> tuple[Case, Case] | None:
         """Return a case, and a single fit to its first features that is still well posed."""
         wide_enough = [case for case in self.cases if case.X.shape[1] >= count]
-        for case in wide_enough[:8]:
-            cut = keep(self.spec, case, "d", np.arange(count)).replace(reruns=(), earlier=None)
+        axis = self.spec.axes["X"][1]
+        for case in wide_enough[:8] + [one for one in wide_enough if one.X.shape[1] == count]:
+            cut = keep(self.spec, case, axis, np.arange(count)).replace(reruns=(), earlier=None)
             if case.X.shape[1] == count or self._is_well_posed(cut):
                 # Without their arguments, the costly searches for a boundary are skipped.
                 observations = self.spec.interface.observations.values()
@@ -207,11 +209,7 @@ def _named(original: Case, cut: Case) -> str:
 
 
 def _legend(panel: Panel) -> str:
-    return (
-        " Rings mark the points that fail."
-        if panel.marked
-        else " An answer may look different from the reference's and still be right."
-    )
+    return " Rings mark the points that fail." if panel.marked else NOT_UNIQUE
 
 
 def _flattened(X: Any) -> Any:

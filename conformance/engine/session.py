@@ -45,7 +45,8 @@ class Session:
                 raise
             return Record(method="", target=source.target, verdict="error", summary=str(error))
         if data is not None:
-            from conformance.engine.user_data import add_agreement, read_for
+            from conformance.engine.table_cases import read_for
+            from conformance.engine.user_data import add_agreement
 
             dataset = read_for(spec, data, label)
 

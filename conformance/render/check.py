@@ -1,6 +1,6 @@
 """The report of one check."""
 
-from conformance.record import Measure, Record, RequirementResult
+from conformance.record import PAIRS, Measure, Record, RequirementResult
 from conformance.render import Report
 from conformance.render.document import (
     Banner,
@@ -19,7 +19,7 @@ from conformance.render.document import (
 from conformance.render.failures import failure_blocks
 from conformance.render.outcomes import check_suite
 from conformance.render.user_data import data_blocks
-from conformance.render.values import PAIRS, TONES, agreement_numbers, marked, three_way_table
+from conformance.render.values import TONES, agreement_numbers, marked, three_way_table
 
 UNJUDGED = ("blocked", "not-applicable")
 # The terminal gives the evidence for this many failures, and one line for each of the rest.

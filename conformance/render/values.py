@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from conformance.record import Agreement, Measure, RequirementResult
+from conformance.record import PAIRS, Agreement, Measure, RequirementResult
 from conformance.render.document import Cell, Marked, Table, Tone
 
-PAIRS = ("candidate_vs_reference", "candidate_vs_twin", "reference_vs_twin")
 TONES: dict[str, Tone] = {
     "conforms": "good",
     "pass": "good",

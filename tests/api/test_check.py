@@ -1,6 +1,8 @@
 """conformance.check and conformance.compare."""
 
 import importlib
+import os
+import py_compile
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -47,6 +49,7 @@ def test_a_local_class_is_judged():
 def test_an_instance_keeps_its_settings_and_is_not_fitted():
     instance = ridges.Switchable(alpha=2.0, shift=0.0)
     assert (verdict(instance), verdict(ridges.Switchable(shift=1.0))) == ("conforms", "deviates")
+    assert "# your Wrong instance" in str(conformance.check(ridges.Wrong(), "ridge"))
     assert not hasattr(instance, "coef_")
 
 
@@ -78,11 +81,18 @@ def test_the_adapter_may_be_a_function(candidate):
 @pytest.mark.parametrize("target", ["edited_here.py:Switchable", "edited_here:Switchable"])
 def test_a_file_is_read_again_at_each_call(target, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    verdicts = []
-    for shift in ("1.0", "0.0"):
-        Path("edited_here.py").write_text(SOURCE.replace("shift=1.0", f"shift={shift}"))
-        verdicts.append(verdict(target))
-    assert verdicts == ["deviates", "conforms"]
+    file = Path("edited_here.py")
+
+    def save(shift, seconds):
+        file.write_text(SOURCE.replace("shift=1.0", f"shift={shift}"))
+        os.utime(file, (seconds, seconds))
+
+    # The two versions have one size and fall in one second, so Python would trust the bytecode.
+    save("1.0", 1e9 + 0.1)
+    os.utime(py_compile.compile(str(file)), (1e9 + 0.2, 1e9 + 0.2))
+    assert verdict(target) == "deviates"
+    save("0.0", 1e9 + 0.3)
+    assert verdict(target) == "conforms"
 
 
 def test_a_class_is_judged_as_it_is_in_memory(tmp_path, monkeypatch):

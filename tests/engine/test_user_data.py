@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import conformance
+from conformance.catalogue import find_spec
 from conformance.engine.dataset import read_dataset
 from conformance.errors import UsageError
 from tests import ridges
@@ -120,4 +121,13 @@ def test_an_ill_posed_table_does_not_fail_correct_code(target, saved):
     table = saved(as_text(1e9 + 1e6 * x, 1e6 * x, 1e-9 * x, x))
     record = conformance.check(target, "ridge", data=table, label="y")
     assert record.verdict == "conforms"
-    assert record.data.notes
+    assert record.data.fits
+    assert ("does not always agree" in record.summary) == bool(record.data.notes)
+
+
+def test_a_method_for_two_classes_gets_the_two_largest(saved):
+    y = np.repeat([5, 6, 7], [12, 6, 13])
+    table = saved(as_text(np.random.default_rng(0).normal(size=(len(y), 2)), y))
+    data = conformance.check(find_spec("svm").reference, "svm", data=table, label="y").data
+    assert (data.rows_fitted, data.rows_queried) == (20, 5)
+    assert "'5.0' and '7.0'" in data.notes[0]
