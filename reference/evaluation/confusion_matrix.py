@@ -47,7 +47,7 @@ def count_outcomes(y_true: ArrayLike, y_pred: ArrayLike, label: object) -> Outco
     Outcomes(tp=1, tn=1, fp=2, fn=0)
     """
     truth, guess = as_label_pair(y_true, y_pred)
-    is_alike = np.ndim(label) == 0 and isinstance(label, str) == isinstance(truth[0], str)
+    is_alike = np.isscalar(label) and isinstance(label, str) == isinstance(truth[0], str)
     require(is_alike, "label must be one class, written as those of y_true are")
     positive, flagged = truth == label, guess == label
     return Outcomes(

@@ -12,6 +12,7 @@ from reference.probability.covariance_matrix import covariance_matrix
 
 # A component has collapsed when, in some direction, it has under this share of the data's variance.
 COLLAPSED = 2e-3
+CLEAR = 3
 SINGULAR_WORDS = (
     "linalgerror",
     "singular",
@@ -109,7 +110,9 @@ def in_some_run(
             findings.append(judge(run.X, *step))
             if findings[-1].outcome == "pass":
                 return findings[-1]
-    return findings[0] if findings else None
+    # With its partner collapsed, one fit that only just fails may simply have been a slow one.
+    is_slight = len(findings) < len(case.runs) and all(one.excess < CLEAR for one in findings)
+    return None if is_slight else findings[0]
 
 
 def moments(mixture: Mixture) -> tuple[Array, Array]:

@@ -121,7 +121,7 @@ def parameters(case: Case, got: Outputs, want: Expected) -> Finding | None:
 def same_moments(X: Array, before: Mixture, after: Mixture) -> Finding:
     (mean, covariance), (due_mean, due_covariance) = map(measures.moments, (before, after))
     W = measures.whitener(X)
-    shift = np.linalg.norm(W @ (mean - due_mean))
+    shift = float(np.linalg.norm(W @ (mean - due_mean)))
     distortion = np.abs(W @ (covariance - due_covariance) @ W.T).max()
     if shift > distortion:
         return at_most(shift, MOMENTS, "The mixture's mean is not the data's.", mean, due_mean)
@@ -300,7 +300,7 @@ def squared(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
             found, due, explained = (measures.moments(one)[1] for one in mixtures)
             left.append(np.linalg.norm(found - explained))
             missing.append(np.linalg.norm(found - due))
-    return len(left) > 3 and sum(left) < 0.15 * sum(missing)
+    return len(left) > 3 and bool(sum(left) < 0.15 * sum(missing))
 
 
 for id, text, edits in faults.COVARIANCE_TYPES:

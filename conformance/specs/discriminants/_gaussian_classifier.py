@@ -137,7 +137,8 @@ def _add_requirements(spec: Spec, name: str) -> None:
     )
     def predict_disagrees(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
         return failed[0].case.situation is None and all(
-            posterior(*one).outcome == "pass" and one.got.labels.size for one in failed
+            (found := posterior(*one)) and found.outcome == "pass" and one.got.labels.size
+            for one in failed
         )
 
 

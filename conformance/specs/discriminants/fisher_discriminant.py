@@ -29,6 +29,7 @@ from conformance.kit import (
     twists,
 )
 from conformance.kit.observations import N_COMPONENTS
+from conformance.specs.discriminants._fisher_faults import FAULTS, WITHIN
 from reference.arrays import Array
 from reference.discriminants import fisher_discriminant
 from reference.discriminants.gaussian_classifier import split_by_class
@@ -186,7 +187,9 @@ spec.capability(
 TWO = generated(partial(classes, count=2), 1, n_components=[1])
 THREE = generated(partial(classes, count=3, features=(3, 4)), 1, n_components=[2])
 spec.twist(twists.DUPLICATE_ROWS, twists.ONE_FEATURE, twists.ONE_QUERY, count=1, of=[TWO])
-spec.twist(twists.REFIT, twists.OTHER_LABELS, twists.integers(scale=2), of=[TWO, THREE])
+# The earlier fit may have two classes, and so one axis.
+spec.twist(twists.REFIT, of=[TWO, generated(partial(classes, count=3), 1, n_components=[1])])
+spec.twist(twists.OTHER_LABELS, twists.integers(scale=2), of=[TWO, THREE])
 spec.situation(
     "fisher_discriminant.many-classes",
     "edge",
@@ -194,10 +197,6 @@ spec.situation(
     generated(partial(classes, count=4, features=(2, 2)), 1, n_components=[2]),
 )
 spec.twist(twists.huge_offset(), twists.tiny_scale(), of=[TWO, THREE])
-
-WITHIN = "within = pooled_covariance(members)"
-BETWEEN = "(shares * offsets.T) @ offsets"
-OVERALL = "shares @ means"
 
 
 def summed(weight: str, ddof: int) -> dict[str, str]:
@@ -235,80 +234,7 @@ spec.convention(
     edits={"sizes / sizes.sum()": "np.full(len(sizes), 1 / len(sizes))"},
 )
 
-TOTAL = "np.atleast_2d(np.cov(np.vstack(members).T))"
-SOLVE = "np.linalg.eigh(whiten @ between @ whiten.T)"
-for id, hint, edits in [
-    (
-        "within-ignored",
-        "S_w plays no part, so with two classes the axis is just the difference of the means.",
-        {WITHIN: "within = np.eye(len(means.T))"},
-    ),
-    (
-        "within-not-inverted",
-        "The axes are multiplied by S_w, where they should be multiplied by its inverse.",
-        {"cholesky(within)": "cholesky(np.linalg.inv(within))"},
-    ),
-    (
-        "within-diagonal",
-        "Only the diagonal of S_w is used, as if the features were independent.",
-        {"cholesky(within)": "cholesky(np.diag(np.diag(within)))"},
-    ),
-    (
-        "within-not-centred",
-        "The class means are not subtracted before S_w is formed.",
-        {WITHIN: "within = sum(rows.T @ rows for rows in members)"},
-    ),
-    (
-        "within-of-first-class",
-        "S_w holds the scatter of the first class alone.",
-        {WITHIN: "within = pooled_covariance(members[:1])"},
-    ),
-    (
-        "within-of-last-class",
-        "S_w holds the scatter of the last class alone, as when = is written for +=.",
-        {WITHIN: "within = pooled_covariance(members[-1:])"},
-    ),
-    (
-        "between-not-weighted",
-        "S_b does not weight each class's term by the class's size.",
-        {BETWEEN: "offsets.T @ offsets"},
-    ),
-    (
-        "between-weights-squared",
-        "S_b weights each class's term by the square of the class's size.",
-        {BETWEEN: "(shares**2 * offsets.T) @ offsets"},
-    ),
-    (
-        "between-not-centred",
-        "The overall mean is not subtracted from the class means in S_b.",
-        {OVERALL: "0"},
-    ),
-    (
-        "mean-of-means",
-        "S_b weights the classes by size, but centres them on the plain average of their means.",
-        {OVERALL: "means.mean(axis=0)"},
-    ),
-    (
-        "not-mapped-back",
-        "The eigenvectors of the whitened problem are used as axes without undoing the whitening.",
-        {"whiten.T @ V": "V"},
-    ),
-    (
-        "whitening-transposed",
-        "The eigenvectors are mapped back with L⁻¹, where its transpose is needed.",
-        {"whiten.T @ V": "whiten @ V"},
-    ),
-    (
-        "symmetric-solver",
-        "S_w⁻¹S_b is not symmetric, but it is given to eigh, which reads only one triangle.",
-        {SOLVE: "np.linalg.eigh(np.linalg.solve(within, between))", "whiten.T @ V": "V"},
-    ),
-    (
-        "principal-components",
-        "These are the principal components: the labels play no part.",
-        {WITHIN: "within = np.eye(len(means.T))", BETWEEN: TOTAL},
-    ),
-]:
+for id, hint, edits in FAULTS:
     spec.fault(id, hint, edits, caught_by="fisher_discriminant.axes")
 
 

@@ -1,16 +1,18 @@
 """A train/test split: any partition of the right size, drawn fairly, is right."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 
 from conformance.kit import (
     Case,
+    Data,
     Expected,
     Finding,
     Outputs,
     Parameter,
+    Random,
     Spec,
     Trial,
     Twin,
@@ -202,11 +204,11 @@ spec.capability(
     "stratify", "stratify as an array of labels", lambda case: case.params["stratify"] is not None
 )
 
-QUARTER = {"test_size": [0.25], "shuffle": [True]}
+QUARTER: Data = {"test_size": [0.25], "shuffle": [True]}
 EVEN = [generated(cases.even, 1, **QUARTER)]
 spec.twist(twists.ONE_FEATURE, count=1, of=EVEN)
 spec.twist(twists.integers(scale=1000), count=1, of=EVEN)
-for name, text, make in [
+AWKWARD: list[tuple[str, str, Callable[[Random], Case | Data]]] = [
     ("duplicate-rows", "Repeated rows are all kept.", cases.repeated_rows),
     (
         "real-targets",
@@ -215,7 +217,8 @@ for name, text, make in [
     ),
     ("one-test-row", "It is right when the test part is one row.", partial(cases.table, n=4)),
     ("seed-zero", "random_state=0 is a seed like any other.", cases.seed_zero),
-]:
+]
+for name, text, make in AWKWARD:
     spec.situation(f"train_test_split.{name}", "edge", text, generated(make, 1, **QUARTER))
 spec.twist(twists.huge_offset(), twists.tiny_scale(), count=1, of=EVEN)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from conformance.kit import Finding, Tolerance, at_most
+from conformance.kit import Case, Finding, Tolerance, at_most
 from conformance.kit.judges import ROUNDING
 from reference.arrays import Array
 
@@ -22,7 +22,7 @@ MAX_RIDGE_EFFECT = 0.01
 
 
 def same_density(
-    observed: Array, expected: Array, exponents: Array, least_variance: float, floor: float = FLOOR
+    case: Case, observed: Array, expected: Array, exponents: Array, least_variance: float
 ) -> Finding:
     """Judge relative errors, so that the tails count as much as the peak.
 
@@ -32,6 +32,7 @@ def same_density(
         ROUNDING + min(RIDGE / least_variance, MAX_RIDGE_EFFECT),
         "single-precision rounding, or 1e-6 added to the variance, relative to density and exponent",
     )
+    floor = 0.0 if (case.situation or "").endswith("extreme-tails") else FLOOR
     differences = np.maximum(np.abs(observed - expected) - floor, 0)
     errors = differences / np.maximum(np.abs(expected), np.finfo(float).tiny) / exponents
     return at_most(errors.max(), tolerance, "The density is wrong.", observed, expected)

@@ -1,5 +1,6 @@
 """Bayes' rule for classes."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -85,14 +86,15 @@ def rule(case: Case, got: Outputs, want: Expected) -> Finding:
 
 spec.capability("multiclass", "more than two classes", lambda case: len(case.priors) > 2)
 
-for name, text, make in [
+AWKWARD: list[tuple[str, str, Callable[[Random], Case | Data]]] = [
     ("square", "It is right with as many points as classes.", partial(table, count=3)),
     ("one-query", "It is right on a batch of one point.", partial(table, count=1)),
     ("zero-likelihood", "A likelihood of 0 gives a posterior of 0.", impossible_points),
     ("zero-prior", "A prior of 0 gives a posterior of 0.", impossible_class),
     ("rare-class", "It is right when one prior is small.", rare_class),
     ("small-likelihoods", "It is right on small likelihoods.", partial(rescaled, by=2**-7)),
-]:
+]
+for name, text, make in AWKWARD:
     spec.situation(f"bayes_posterior.{name}", "edge", text, generated(make, 1))
 spec.twist(twists.integers(["likelihoods"], scale=8))
 spec.situation(

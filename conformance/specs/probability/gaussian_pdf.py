@@ -18,7 +18,7 @@ from conformance.kit import (
     generated,
     twists,
 )
-from conformance.specs.probability._gaussians import FLOOR, LIBRARY, same_density
+from conformance.specs.probability._gaussians import LIBRARY, same_density
 
 
 def points(rng: Random, spread: float | None = None, reach: tuple[float, float] = (0, 4)) -> Data:
@@ -76,10 +76,10 @@ spec = Spec(
 
 
 @spec.requirement("gaussian_pdf.density")
-def density(case: Case, got: Outputs, want: Expected, floor: float = FLOOR) -> Finding:
+def density(case: Case, got: Outputs, want: Expected) -> Finding:
     """The value is exp(−(x − μ)² / 2σ²) / √(2πσ²)."""
     exponents = 1 + (case.x - case.mean) ** 2 / case.variance
-    return same_density(got.value, want.value, exponents, case.variance, floor)
+    return same_density(case, got.value, want.value, exponents, case.variance)
 
 
 spec.capability("arrays", "an array of points", lambda case: np.ndim(case.x) > 0)
@@ -107,8 +107,6 @@ spec.situation(
     "stress",
     "It is right up to thirty standard deviations from the mean.",
     generated(partial(points, reach=(10, 30)), 1),
-    judged_by=[],
-    judge=partial(density, floor=0.0),
 )
 spec.situation(
     "gaussian_pdf.huge-offset",

@@ -1,5 +1,6 @@
 """The Gaussian density in several dimensions."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -20,7 +21,7 @@ from conformance.kit import (
     generated,
     twists,
 )
-from conformance.specs.probability._gaussians import FLOOR, LIBRARY, same_density
+from conformance.specs.probability._gaussians import LIBRARY, same_density
 from reference.arrays import Array
 from reference.probability.covariance_matrix import covariance_matrix
 from reference.probability.multivariate_gaussian_pdf import squared_mahalanobis
@@ -95,13 +96,13 @@ def sensitivities(case: Case, ref: Any) -> tuple[Array, float]:
 
 
 @spec.requirement("multivariate_gaussian_pdf.density")
-def density(case: Case, got: Outputs, want: Expected, floor: float = FLOOR) -> Finding:
+def density(case: Case, got: Outputs, want: Expected) -> Finding:
     """The value at each row is exp(−½(x − μ)ᵀΣ⁻¹(x − μ)) / √((2π)ᵈ|Σ|)."""
     exponents, least_variance = want.derive(sensitivities)
-    return same_density(got.value, want.value, exponents, least_variance, floor)
+    return same_density(case, got.value, want.value, exponents, least_variance)
 
 
-for name, text, make in [
+AWKWARD: list[tuple[str, str, Callable[[Random], Case | Data]]] = [
     ("one-feature", "It is right in one dimension.", partial(points, d=1)),
     ("one-query", "It is right on a batch of one point.", partial(points, count=1)),
     ("square", "It is right with as many points as dimensions.", partial(points, count=3)),
@@ -113,15 +114,14 @@ for name, text, make in [
         "It is right for a narrow Gaussian, whose density exceeds 1.",
         partial(points, d=2, variances=(0.01, 0.5)),
     ),
-]:
+]
+for name, text, make in AWKWARD:
     spec.situation(f"{spec.id}.{name}", "edge", text, generated(make, 1))
 spec.situation(
     f"{spec.id}.extreme-tails",
     "stress",
     "It is right at a Mahalanobis distance of thirty.",
     generated(partial(points, reach=(10, 30)), 1),
-    judged_by=[],
-    judge=partial(density, floor=0.0),
 )
 spec.twist(twists.huge_offset(["X", "mean"]))
 spec.situation(

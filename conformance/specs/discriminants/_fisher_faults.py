@@ -1,0 +1,88 @@
+"""Known mistakes in Fisher's discriminant, as edits to the reference."""
+
+WITHIN = "within = pooled_covariance(members)"
+BETWEEN = "(shares * offsets.T) @ offsets"
+OVERALL = "shares @ means"
+TOTAL = "np.atleast_2d(np.cov(np.vstack(members).T))"
+SOLVE = "np.linalg.eigh(whiten @ between @ whiten.T)"
+# The id, the hint and the edits.
+FAULTS = [
+    (
+        "within-ignored",
+        "S_w plays no part, so with two classes the axis is just the difference of the means.",
+        {WITHIN: "within = np.eye(len(means.T))"},
+    ),
+    (
+        "within-not-inverted",
+        "The axes are multiplied by S_w, where they should be multiplied by its inverse.",
+        {"cholesky(within)": "cholesky(np.linalg.inv(within))"},
+    ),
+    (
+        "within-diagonal",
+        "Only the diagonal of S_w is used, as if the features were independent.",
+        {"cholesky(within)": "cholesky(np.diag(np.diag(within)))"},
+    ),
+    (
+        "within-not-centred",
+        "The class means are not subtracted before S_w is formed.",
+        {WITHIN: "within = sum(rows.T @ rows for rows in members)"},
+    ),
+    (
+        "within-of-first-class",
+        "S_w holds the scatter of the first class alone.",
+        {WITHIN: "within = pooled_covariance(members[:1])"},
+    ),
+    (
+        "within-of-last-class",
+        "S_w holds the scatter of the last class alone, as when = is written for +=.",
+        {WITHIN: "within = pooled_covariance(members[-1:])"},
+    ),
+    (
+        "between-not-weighted",
+        "S_b does not weight each class's term by the class's size.",
+        {BETWEEN: "offsets.T @ offsets"},
+    ),
+    (
+        "between-weights-squared",
+        "S_b weights each class's term by the square of the class's size.",
+        {BETWEEN: "(shares**2 * offsets.T) @ offsets"},
+    ),
+    (
+        "between-not-centred",
+        "The overall mean is not subtracted from the class means in S_b.",
+        {OVERALL: "0"},
+    ),
+    (
+        "mean-of-means",
+        "S_b weights the classes by size, but centres them on the plain average of their means.",
+        {OVERALL: "means.mean(axis=0)"},
+    ),
+    (
+        "not-mapped-back",
+        "The eigenvectors of the whitened problem are used as axes without undoing the whitening.",
+        {"whiten.T @ V": "V"},
+    ),
+    (
+        "whitening-transposed",
+        "The eigenvectors are mapped back with L⁻¹, where its transpose is needed.",
+        {"whiten.T @ V": "whiten @ V"},
+    ),
+    (
+        "symmetric-solver",
+        "S_w⁻¹S_b is not symmetric, but it is given to eigh, which reads only one triangle.",
+        {SOLVE: "np.linalg.eigh(np.linalg.solve(within, between))", "whiten.T @ V": "V"},
+    ),
+    (
+        "singular-vectors",
+        "The axes are singular vectors of S_w⁻¹S_b. It is not symmetric, so they are not its eigenvectors.",
+        {
+            SOLVE: "[part[..., ::-1] for part in np.linalg.svd(np.linalg.solve(within, between))[1::-1]]",
+            "whiten.T @ V": "V",
+        },
+    ),
+    (
+        "principal-components",
+        "These are the principal components: the labels play no part.",
+        {WITHIN: "within = np.eye(len(means.T))", BETWEEN: TOTAL},
+    ),
+]
