@@ -121,7 +121,10 @@ def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
         findings = exam.oracle.judge(case, got, reading)
         if all_pass(findings) and wrong <= findings.keys():
             return True
-        if same_outputs(got, exam.oracle.reference(case, reading)):
+        mistaken = exam.oracle.reference(case, reading)
+        if mistaken.answer.errors.keys() <= got.answer.errors.keys() and same_outputs(
+            got, mistaken
+        ):
             return True
     return False
 

@@ -38,7 +38,7 @@ def slips(exam: Examination) -> Iterator[Mistake]:
             yield Mistake(
                 f"ignores-{name}", hint, change=partial(Case.with_params, **{name: value})
             )
-        if all(isinstance(value, int | None) for value in values) and name not in KNOBS:
+        if all(type(value) is int or value is None for value in values) and name not in KNOBS:
             for by, word in ((1, "more"), (-1, "less")):
                 hint = f"{own} is off by one: the results are those of one {word} than is passed."
                 yield Mistake(f"{name}-one-{word}", hint, change=partial(_shifted, name, by))
