@@ -45,6 +45,11 @@ def main(settings: dict[str, Any]) -> NoReturn:
     for name in settings["preload"]:
         with suppress(Exception):
             importlib.import_module(name)
+    # Only a class has workers enough to repay this.
+    if confinement:
+        from conformance.child.rehearsal import rehearse
+
+        rehearse()
     # Otherwise each worker's first collection would copy every page that it shares with us.
     gc.freeze()
     gc.enable()

@@ -62,3 +62,5 @@ def command(**arguments: Any) -> None:
     ]
     click.echo(f"{headline(graded.grades)}; {graded.ran} run now.")
     click.echo(f"Wrote {', '.join(written)} in {one_line(str(request.out))}")
+    if graded.sheet:
+        click.echo(f"{graded.sheet.name} has the marks under {one_line(graded.column)}")

@@ -57,7 +57,8 @@ class Question(Settings, kw_only=True):
 
 
 class Assignment(Settings, kw_only=True):
-    format: int = 0
+    # A file that does not state it is in the first format.
+    format: int | None = None
     title: Text
     seed: int | Text | None = None
     memory_mb: Annotated[int, Meta(ge=64, le=2**20)] = 1024
@@ -181,7 +182,7 @@ def _check_question(assignment: Assignment, index: int, folder: Path) -> None:
     for name in question.helpers or ():
         if name not in names:
             raise Mistyped((*place, "helpers"), unknown_name("question", name, names))
-    ids = [one.id for one in (*spec.requirements, *spec.situations)]
+    ids = [one.id for one in spec.requirements] + [one.id for one in spec.situations]
     _check_weights((*place, "weights"), question.weights, ids)
 
 

@@ -47,6 +47,8 @@ class Graded:
     # The number of submissions that were run, and not found among the stored results.
     ran: int = 0
     sheet: Path | None = None
+    # The heading of the sheet's column that has the marks.
+    column: str = ""
 
 
 def grade(
@@ -172,6 +174,7 @@ def _enter_marks(
     graded.grades = [
         replace(one, person=names.get(one.student) or one.person) for one in graded.grades
     ]
+    graded.column = roster.heading
     assert graded.sheet
     write_whole(graded.sheet, roster.filled(totals))
     graded.grades += [

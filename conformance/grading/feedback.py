@@ -11,6 +11,7 @@ from conformance.grading.score import Marks, figure
 from conformance.render.document import (
     Banner,
     Block,
+    Cell,
     Code,
     Document,
     Folded,
@@ -43,7 +44,7 @@ def feedback(
     if marks.status == "missing":
         return Document(title, [Banner("Missing", "No submission was found.", "bad")])
     answers = list(zip(assignment.questions, outcomes, marks.questions, strict=True))
-    rows = [
+    rows: list[list[Cell]] = [
         [
             Marked(question.name, link=f"#question-{number}"),
             Marked(WORDS[outcome.kind], tone(outcome)),
@@ -109,7 +110,10 @@ def explanation(question: Question, outcome: Outcome) -> list[Block]:
             ]
     if outcome.output.strip():
         blocks.append(Folded("What it printed on the public cases", [Code(outcome.output)]))
-    if rows := [[marked(one.status), one.level, one.text] for one in outcome.requirements]:
+    rows: list[list[Cell]] = [
+        [marked(one.status), one.level, one.text] for one in outcome.requirements
+    ]
+    if rows:
         blocks.append(
             Folded("Every requirement", [Table(["status", "level", "requirement"], rows)])
         )

@@ -3,6 +3,7 @@
 import os
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -76,7 +77,8 @@ def sort_out(
     layout, uploads = _read_names(items, assignment.title, known, layout)
     by_student: dict[str, list[tuple[Upload, list[Entry]]]] = {}
     for (top, own), upload in zip(items.items(), uploads, strict=True):
-        if upload is None and layout != "plain" and top.lower().endswith((".html", ".txt", ".csv")):
+        is_text = top.lower().endswith((".html", ".txt", ".csv", ".md"))
+        if upload is None and is_text and (layout != "plain" or stem(top).lower() == "readme"):
             strays.append(top)
             continue
         upload = upload or (Upload(top) if len(own[0].parts) > 1 else Upload(stem(top), top))
@@ -121,7 +123,7 @@ def _read_names(
     items: Items, title: str, known: Collection[str], layout: str | None
 ) -> tuple[str, Sequence[Upload | None]]:
     """Return the site whose names most of these are, and what each says."""
-    readings = {
+    readings: dict[str, Sequence[Upload | None]] = {
         "moodle": [names.moodle(top) for top in items],
         "blackboard": names.blackboard(list(items), title, known),
         "canvas": [
@@ -133,11 +135,19 @@ def _read_names(
     if layout is None:
         fitting = (site for site, read in readings.items() if 2 * sum(map(bool, read)) > len(read))
         layout = next(fitting, "plain")
-        # Ids such as s1_2024_3_hw look like Canvas's, but there a number has a single owner.
-        owners = {(one.student, one.person) for one in readings["canvas"] if one}
-        if layout == "canvas" and len(owners) > len(dict(owners)):
+        if layout == "canvas" and not _could_be_canvas([one for one in readings[layout] if one]):
             layout = "plain"
     return layout, readings[layout]
+
+
+def _could_be_canvas(uploads: list[Upload]) -> bool:
+    """Ids such as s1_2030_3_hw look like Canvas's names, and would merge a class into one student.
+
+    In Canvas a number has one owner, whose files are given different names.
+    """
+    owners = {(one.student, one.person) for one in uploads}
+    repeats = Counter((one.student, one.filename) for one in uploads)
+    return len(owners) == len(dict(owners)) and max(repeats.values()) < 3
 
 
 def _gather(layout: str, uploads: list[tuple[Upload, list[Entry]]]) -> Submission:
@@ -165,7 +175,7 @@ def _gradescope(items: Items) -> list[Submission]:
     index = _read_index(items.pop(GRADESCOPE_INDEX, []))
     submissions: dict[str, Submission] = {}
     for folder in sorted(index.keys() | items.keys(), key=lambda name: (len(name), name)):
-        facts = index.get(folder) if isinstance(index.get(folder), dict) else {}
+        facts = index[folder] if isinstance(index.get(folder), dict) else {}
         entries = [
             one.at(*one.parts[1:] or one.parts) for one in items.get(folder, ()) if one.parts[-1]
         ]

@@ -43,21 +43,23 @@ class Code:
     def targets(self, symbol: str) -> list[Target]:
         """Return the places to try, of which the best counts. Loading tells if one is wrong."""
         first = symbol.partition(".")[0]
-        current = [name for name in self._texts if not name.startswith(EARLIER)]
         word = re.compile(rf"\b{re.escape(first)}\b")
-        found = (
-            [Target(name, symbol) for name in current if first in self._defined(name)]
-            or self._spelt_otherwise(current, symbol)
-            or [Target(name, symbol) for name in current if word.search(self._texts[name])]
-        )
+        current = [name for name in self._texts if not name.startswith(EARLIER)]
+        defining = [name for name in self._texts if first in self._defined(name)]
         # A damaged notebook may have held a better answer than any that can be read.
-        damaged = [
-            Target(name, symbol) for name in self._unreadable if not name.startswith(EARLIER)
-        ]
-        earlier = [Target(name, symbol) for name in self._texts if first in self._defined(name)]
-        # A star import may supply the name without mentioning it.
-        starred = [Target(name, symbol) for name in current if "import *" in self._texts[name]]
-        return found[:MOST_TRIED] + damaged[:1] or earlier[:1] or starred[:1]
+        damaged = [name for name in self._unreadable if not name.startswith(EARLIER)][:1]
+
+        def within(names: list[str]) -> list[Target]:
+            return [Target(name, symbol) for name in names]
+
+        found = within([name for name in defining if name in current])
+        found = found or self._spelt_otherwise(current, symbol)
+        if not found:
+            # It may be imported, or be defined inside another statement.
+            mentioning = [name for name in current if word.search(self._texts[name])]
+            starred = [name for name in current if "import *" in self._texts[name]]
+            found = within(mentioning + ([] if damaged else defining[:1]) or starred[:1])
+        return found[:MOST_TRIED] + within(damaged)
 
     def defines(self, symbols: list[str]) -> set[str]:
         """Return those of the symbols that some file defines."""

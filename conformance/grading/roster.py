@@ -54,6 +54,7 @@ class Roster:
         self._column = self._choose(column)
         self._check_rows()
         self.maximum = self._maximum()
+        self.heading = sheet.header.get(self._column) or assignment.title
 
     def id_of(self, row: Row, column: int | None = None) -> str:
         column = self._ids[0] if column is None else column
@@ -148,7 +149,10 @@ class Roster:
         for fits in (
             lambda i: _letters(titles[i]) == _letters(title),
             lambda i: i in own and _starts_alike(titles[i], title),
-            lambda i: own == [i] and not any(NUMBER.match(row.get(i)) for row in self.rows),
+            lambda i: (
+                own == [i]
+                and 2 * sum(bool(NUMBER.match(row.get(i))) for row in self.rows) <= len(self.rows)
+            ),
         ):
             if found := list(filter(fits, titles)):
                 return self._only(found, found, f"is called {title!r}")

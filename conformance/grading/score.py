@@ -11,7 +11,7 @@ from conformance.grading.outcome import Outcome
 from conformance.record import RequirementResult
 
 Status = Literal["graded", "review", "missing"]
-ORDINARY = ("form", "core")
+ORDINARY = {"form", "core"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ def share(outcome: Outcome, weights: Mapping[str, float] = WEIGHTS) -> float:
 
     Each group of requirements earns its weight times the share of its members that hold. If one
     fails on ordinary data, awkward data earns nothing and the rest is halved, so wrong
-    mathematics always earns under half.
+    mathematics always earns under half. Any failure on awkward data costs at least a third of
+    that group, however many members it has.
     """
     if outcome.kind == "conforms":
         return 1.0
@@ -58,8 +59,10 @@ def share(outcome: Outcome, weights: Mapping[str, float] = WEIGHTS) -> float:
     total = sum(weights[name] for name in groups)
     earned = {name: weights[name] * _held(members) for name, members in groups.items()}
     if all(held for name in ORDINARY for _, held in groups.get(name, ())):
+        for name in groups.keys() - ORDINARY:
+            earned[name] *= 1 if all(held for _, held in groups[name]) else 2 / 3
         return sum(earned.values()) / total
-    return min(sum(earned.get(name, 0.0) for name in ORDINARY) / total / 2, 0.49)
+    return min((earned.get("form", 0.0) + earned["core"]) / total / 2, 0.49)
 
 
 def days_late(due: datetime | None, handed_in: datetime | None, is_flagged: bool = False) -> int:

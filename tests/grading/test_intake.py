@@ -81,6 +81,11 @@ def tarred(name, content=b"x"):
             ["student_12_4101_901_hw.py", "LATE_anon_aB3xZ_902_hw.py"],
             {"4101": ["hw.py"], "aB3xZ": ["hw.py"]},
         ),
+        (
+            [f"hw_1_20{n}_a.py" for n in "123"],
+            {f"hw_1_20{n}_a": [f"hw_1_20{n}_a.py"] for n in "123"},
+        ),
+        (["s1.py", "README.md"], {"s1": ["s1.py"]}),
         (["submissions/one_4101_901_hw.py"], {"4101": ["hw.py"]}),
         (["Student 1_71_assignsubmission_file/hw.py"], {"71": ["hw.py"]}),
         (
@@ -176,7 +181,7 @@ def test_a_canvas_download_from_end_to_end(tmp_path):
         "three_LATE_4103_903_hw.zip": zipped({"hw/hw.py": RIGHT}),
         "four_4104_904_hw.zip": zipped({"../hw.py": RIGHT}),
         "five_4105_907_part-1.py": RIGHT,
-        "five_4105_908_part-2.py": "other = 1",
+        "five_4105_908_part-2.py": "other = 1  # entropy is in part 1",
         "../stray.py": RIGHT,
     }
     rows = "".join(f"Student {n},410{n},A,{'3' if n == 4 else ''}\n" for n in range(1, 7))

@@ -77,7 +77,7 @@ def test_wrong_mathematics_earns_under_half_and_is_named_with_an_input(room):
 
 
 def test_failing_only_on_awkward_data_costs_a_little(room):
-    assert 8.5 <= room.result("refit")[3] < 10
+    assert 8.5 <= room.result("refit")[3] <= 9.5
 
 
 def test_a_librarys_version_earns_nothing_and_is_for_review(room):
@@ -152,7 +152,7 @@ def deviating(core, edge):
 
 
 def test_shares():
-    assert share(deviating(["pass"], ["pass", "fail", "not-applicable"])) == pytest.approx(0.925)
+    assert share(deviating(["pass"], ["pass", "fail", "not-applicable"])) == pytest.approx(0.9)
     assert share(deviating(["pass", "fail"], ["pass"])) == pytest.approx((0.2 + 0.325) / 2)
     assert share(deviating(["pass"] * 99 + ["fail"], [])) < 0.5
     assert share(deviating(["fail"], []), WEIGHTS | {"form": 1e6}) < 0.5

@@ -1,0 +1,51 @@
+"""Goes through a worker's first steps once in the template, so that its forks find them ready.
+
+Decoders and regular expressions are otherwise built anew in every worker. Nothing here changes
+what a candidate sees.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from conformance import wire
+from conformance.child.adapt import bind
+from conformance.child.layout import File
+from conformance.interface import Interface, Observation, Parameter
+from conformance.messages import Load, Reply, Request, Source
+
+CELL = """
+%time import numpy as np
+class Model:
+    def fit(self, X, scale=1.0):
+        for row in X[:2]:
+            self.total = sum(np.abs(x) * scale for x in row if x > 0)
+        return self
+print(Model().fit([[1]]))
+"""
+INTERFACE = Interface(
+    "classifier",
+    ("X", "y"),
+    {"labels": Observation("call", "predict", ("X_new",), "q", "labels")},
+    (Parameter("random_state", optional=True),),
+)
+
+
+class Model:
+    def __init__(self, random_state: int = 0, size: int = 1) -> None:
+        self.size = size
+
+    def fit(self, X: Any, y: Any) -> None:
+        self.label = y[0]
+
+    def predict(self, X: Any) -> list[int]:
+        return [self.label] * len(X)
+
+
+def rehearse() -> None:
+    notebook = json.dumps({"cells": [{"source": CELL}] * 4}).encode()
+    File(Path("rehearsal.ipynb"), notebook)
+    source = Source("rehearsal:Model")
+    wire.decode(wire.encode(Load(source, INTERFACE)), Request)
+    bound = bind(Model, INTERFACE, source)
+    wire.decode(wire.encode(getattr(bound, "loaded", bound)), Reply)
