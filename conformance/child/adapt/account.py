@@ -9,7 +9,15 @@ from conformance.child.adapt.arguments import NONE
 from conformance.child.adapt.confirm import Confirmation
 from conformance.child.adapt.conversions import in_our_unit
 from conformance.child.adapt.estimators import Outcome, finished
-from conformance.child.adapt.plan import CODINGS, CONSTANTS, LAYOUTS, Plan, forwarded, key
+from conformance.child.adapt.plan import (
+    CODINGS,
+    CONSTANTS,
+    LAYOUTS,
+    Plan,
+    contract_call,
+    forwarded,
+    key,
+)
 from conformance.child.adapt.shapes import configured_values
 from conformance.child.adapt.supervised import OUTPUTS
 from conformance.errors import unknown_name
@@ -24,6 +32,7 @@ OPTIONS = {
     "constant": tuple(CONSTANTS),
     "rows": ("one-by-one", "together"),
     "variance": ("root", "itself"),
+    "input": ("labels", "counts", "shares"),
 }
 
 
@@ -66,6 +75,8 @@ class Account:
         for one in interface.parameters:
             if (own := links.taken.get(one.name)) in links.settings:
                 held[one.name] = (own, links.settings[own])
+        if "max_depth" in self.confirmation.assumed:
+            held["max_depth"] = ("", None)
         choices = self.confirmation.choices
         return {name: in_our_unit(name, own, value, choices) for name, (own, value) in held.items()}
 
@@ -131,13 +142,16 @@ class Account:
         links, plan = self.outcome.shape.links, self.plan
         guesses = self._guesses()
         knobs = {name: links.default(name) for name in KNOBS if name in links.varied}
-        is_plain = not guesses and not reading.is_instance(self.original)
+        is_plain = not (
+            guesses or plan.hidden or links.supplied or reading.is_instance(self.original)
+        )
+        is_plain &= plan.interface.role == "function" or plan.train == contract_call(plan.interface)
         return Loaded(
             parameters=tuple(
                 one.name
                 for one in plan.interface.parameters
                 if one.name
-                in {*links.varied, *plan.interface.inputs} - self.confirmation.knobs_only
+                in {*plan.arguments, *plan.interface.inputs} - self.confirmation.knobs_only
             ),
             fixed=self.fixed,
             knobs={
@@ -146,9 +160,7 @@ class Account:
             renamed={name: own for name, own in links.taken.items() if own != name},
             takes_labels=not plan.is_indexed,
             guesses=tuple(guesses),
-            adapter_source=""
-            if is_plain and not plan.hidden and not links.supplied
-            else plan.source(),
+            adapter_source="" if is_plain else plan.source(),
         )
 
     def guessed_optional(self) -> set[str]:
@@ -216,6 +228,14 @@ class Account:
             )
             for own, (value, is_known) in outcome.shape.links.supplied.items()
             if f"{own}=" in plan.source()
+        ]
+        links = outcome.shape.links
+        guesses += [
+            Guess(
+                own, value, True, "any other value would make it another method; --set changes it"
+            )
+            for own, value in links.pinned.items()
+            if value != repr(links.defaults[own])
         ]
         given = self.source.overrides
         return [

@@ -1,5 +1,6 @@
 """Decides what each of a candidate's arguments is given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,8 +29,12 @@ class Links:
     settings: dict[str, Any] = field(default_factory=dict)
     # Parameters whose argument was chosen for being left over, and not for its name.
     unnamed: set[str] = field(default_factory=set)
+    # Parameters that are deliberately given no argument.
+    waived: set[str] = field(default_factory=set)
     # Names that only **kwargs takes.
     extra: list[str] = field(default_factory=list)
+    # Arguments whose defaults would make it another method, with the source of a better value.
+    pinned: dict[str, str] = field(default_factory=dict)
     # Required arguments that the interface does not supply, and whether the name said what to.
     supplied: dict[str, tuple[str, bool]] = field(default_factory=dict)
 
@@ -38,7 +43,7 @@ class Links:
         return {name: own for name, own in self.taken.items() if own not in self.settings}
 
     def is_spoken_for(self, own: str) -> bool:
-        return own in self.settings or own in self.taken.values()
+        return own in self.settings or own in self.pinned or own in self.taken.values()
 
     def default(self, name: str) -> Any:
         """Return the value that the candidate has for a parameter or knob that is left alone."""
@@ -51,7 +56,7 @@ class Links:
         self, target: str, signature: Signature, data: dict[str, str], is_first: bool = False
     ) -> str:
         """Return the source of a call, where `data` gives the arguments that are data."""
-        given = {own: f"${name}" for name, own in self.taken.items()}
+        given = self.pinned | {own: f"${name}" for name, own in self.taken.items()}
         given |= {own: str(literal(value)) for own, value in self.settings.items()}
         values = {}
         for own, default in signature.defaults.items():
@@ -106,7 +111,7 @@ def link(
 
     `keywords` is given if the first call takes **kwargs: the strings in the candidate's code.
     """
-    links = Links(defaults)
+    links = Links(defaults, waived={name for name, choice in choices.items() if choice == NONE})
     parameters = {one.name: one for one in keyword_parameters(interface)}
     for name in (*parameters, *KNOBS):
         own = choices.get(name, NONE).removeprefix("1/")
@@ -126,6 +131,8 @@ def link(
         for word in sorted(keywords or ())
         if word.isidentifier() and word not in defaults
     }
+    if "max_depth" in parameters:
+        _pin_stopping_rules(links, settings)
     for one in open_ones:
         if one.name not in links.taken and (found := _matches(one, pool, links)):
             links.taken[one.name] = found[0]
@@ -174,6 +181,33 @@ def link_leftovers(
         if found := starts or required or (alike if len(alike) == 1 else []):
             links.taken[one.name] = found[0]
             links.unnamed.add(one.name)
+
+
+def _pin_stopping_rules(links: Links, settings: dict[str, Any]) -> None:
+    for pattern, idle in names.STOPPING.items():
+        for own, default in links.defaults.items():
+            if is_like(own, pattern) and not links.is_spoken_for(own) and own not in settings:
+                links.pinned[own] = str(
+                    default if _is_number(default) and default <= idle + JITTER else idle
+                )
+
+
+def pin_task(role: str, links: Links, strings: Callable[[], set[str]]) -> None:
+    """Choose the role's task, in a candidate that both classifies and regresses."""
+    wanted, other = ("class", "regr") if role == "classifier" else ("regr", "class")
+    for own, default in links.defaults.items():
+        if not is_like(own, names.TASK) or links.is_spoken_for(own):
+            continue
+        if wanted in own.lower() or other in own.lower():
+            value = wanted in own.lower()
+            links.pinned |= {} if default is value else {own: str(value)}
+        elif default is REQUIRED or (isinstance(default, str) and other in default.lower()):
+            words = sorted(
+                one for one in strings() if one.isalpha() and one.lower().startswith(wanted)
+            )
+            links.pinned[own] = repr(
+                next(iter(words), "classification" if role == "classifier" else "regression")
+            )
 
 
 def _matches(parameter: Parameter, pool: dict[str, Any], links: Links) -> list[str]:

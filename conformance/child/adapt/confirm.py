@@ -11,7 +11,9 @@ from conformance.child.adapt.conversions import INVERSE, unit_of
 from conformance.child.adapt.estimators import Outcome, finished
 from conformance.child.adapt.plan import key, queries
 from conformance.child.adapt.probing import Failed, Fit, Prober, as_numbers
+from conformance.child.adapt.reading import REQUIRED
 from conformance.child.adapt.samples import VALUES, Sample, easy, hard
+from conformance.child.adapt.shapes import configured_values
 from conformance.messages import Guess
 
 # A name is overruled only if the weights change the other way by this factor.
@@ -31,6 +33,9 @@ class Confirmation:
     # Knobs that the interface also has as parameters, but that did not prove to be those.
     knobs_only: set[str] = field(default_factory=set)
 
+    # Required parameters that it lacks, but whose value can be told from its behaviour.
+    assumed: set[str] = field(default_factory=set)
+
     def __post_init__(self) -> None:
         self._plan = finished(self.outcome)
         links = self.outcome.shape.links
@@ -40,8 +45,14 @@ class Confirmation:
             for own, value in links.defaults.items()
             if own not in links.taken.values()
         )
+        if (
+            "max_depth" in parameters.keys() - links.taken.keys()
+            and not parameters["max_depth"].optional
+        ):
+            self._assume_unlimited_depth()
         for name, own in links.taken.items():
-            is_suspect = name == "C" and is_switched
+            takes_objects = name == "kernel" and not isinstance(links.defaults.get(own), str)
+            is_suspect = (name == "C" and is_switched) or takes_objects
             if (
                 own == name
                 and name not in self._plan.conversions
@@ -59,7 +70,11 @@ class Confirmation:
                     if name in parameters
                     else "by its name; it only gives a failing case another try",
                 )
-            elif own == name and name in (*names.WORDS, "max_depth"):
+            elif (
+                own == name
+                and name in (*names.WORDS, "max_depth")
+                and name in self._plan.conversions
+            ):
                 self._words(name)
             else:
                 self._confirm(name, parameters[name].optional)
@@ -70,15 +85,43 @@ class Confirmation:
         if own != name or is_inverse or not confirmed or name in self._plan.conversions:
             self.guesses.append(Guess(name, f"1/{own}" if is_inverse else own, confirmed, evidence))
 
+    def _assume_unlimited_depth(self) -> None:
+        if self.outcome.found and "max_depth" not in configured_values(
+            self.prober.original, self._plan.interface
+        ):
+            data = (sample := hard(self._plan.interface)).data
+            predicted = self._fit(sample).numbers("self.predict(X_new)", data["X"])
+            is_exact = (
+                predicted is not None
+                and predicted.size == len(data["y"])
+                and np.allclose(predicted.ravel(), data["y"])
+            )
+            evidence = f"it takes no depth, and {'fits' if is_exact else 'does not fit'} noisy rows exactly"
+            self.assumed.add("max_depth")
+            self.guesses.append(Guess("max_depth", "unlimited", bool(is_exact), evidence))
+
     def _words(self, name: str) -> None:
         if name != "max_depth":
             self._add(name, True, "its values are translated into those that its code mentions")
+
+    def _is_required(self, own: str) -> bool:
+        return self.outcome.shape.links.defaults.get(own) is REQUIRED
 
     def _fit(self, sample: Sample, **params: Any) -> Fit:
         return self.prober.fit(self._plan, sample, **(self.outcome.effort | params))
 
     def _confirm(self, name: str, optional: bool) -> None:
         own = self.outcome.shape.links.taken[name]
+        if (
+            self.outcome.found is None
+            and optional
+            and own != name
+            and name not in names.KNOBS
+            and not self._is_required(own)
+        ):
+            # This very guess may be what makes it fail.
+            self.revisions[name] = NONE
+            return
         if self.outcome.found is None or name not in VALUES:
             self._add(name, own == name or name == "random_state", "by its name only")
             return
@@ -89,9 +132,13 @@ class Confirmation:
             usual, other = (100.0, 2.0) if name in self._plan.conversions else (0.5, 0.01)
         fits = [self._fit(sample, **given, **{name: value}) for value in (usual, other)]
         failed = [isinstance(one.outcome, Failed) for one in fits]
+        if all(failed) and optional and not given and not self._is_required(own):
+            self.revisions[name] = NONE
+            return
+        if name == "kernel" and not all(failed):
+            self._add(name, True, "it takes the kernels' names, or functions of its own module")
+            return
         if name == "random_state":
-            if all(failed):
-                self.revisions[name] = NONE
             self._add(name, True, "it takes an integer")
             return
         has_effect = any(failed) != all(failed) or _differ(*map(_answers, fits))

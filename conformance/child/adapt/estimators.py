@@ -48,7 +48,7 @@ def search(shapes: Shapes) -> Outcome:
     best = tried[-1] if tried[-1].found else tried[0]
     if best.found:
         best = _with_constant(shapes.prober, best, shapes.choices)
-    if best.found and best.finder:
+    if best.found and best.finder and not best.found.truncates:
         add_optional(best.finder, best.found)
     return best
 
@@ -56,7 +56,14 @@ def search(shapes: Shapes) -> Outcome:
 def finished(outcome: Outcome) -> Plan:
     """Return the outcome's plan with its readers. With none found, they are the contract's."""
     found = outcome.found or Found(_all_forwarded(outcome.plan.interface))
-    return replace(outcome.plan, readers=found.readers, guard=found.guard, hidden=found.hidden)
+    arguments = outcome.plan.arguments | ({"n_components": None} if found.truncates else {})
+    return replace(
+        outcome.plan,
+        arguments=arguments,
+        readers=found.readers,
+        guard=found.guard,
+        hidden=found.hidden,
+    )
 
 
 def _all_forwarded(interface: Interface) -> dict[str, str]:
@@ -66,7 +73,11 @@ def _all_forwarded(interface: Interface) -> dict[str, str]:
 def _is_foreign(shape: Shape) -> bool:
     """Say whether it departs from the contract in more than the names of its knobs and seed."""
     renamed = {name for name, own in shape.links.taken.items() if name != own}
-    return not shape.is_contracts or bool(renamed - {*names.KNOBS, "random_state"})
+    lacks = any(
+        not one.optional and one.name not in {*shape.links.taken, *shape.links.waived}
+        for one in shape.plan.interface.parameters
+    )
+    return not shape.is_contracts or lacks or bool(renamed - {*names.KNOBS, "random_state"})
 
 
 def _needs_no_probe(shapes: Shapes, shape: Shape) -> bool:
@@ -234,13 +245,8 @@ def _with_constant(prober: Prober, outcome: Outcome, choices: dict[str, str]) ->
         or outcome.plan.interface.role not in ("classifier", "regressor")
     ):
         return outcome
-    if outcome.found.guesses.pop("intercept", None):
-        evidence = "it gives one weight per column, and no intercept"
-    elif re.search(
-        names.ADDS_CONSTANT, reading.documentation(prober.original), re.IGNORECASE
-    ) and _has_no_intercept(outcome.finder.fit, outcome.found):
-        evidence = "it has no intercept, and its documentation leaves that to the caller"
-    else:
+    evidence = _sign_of_constant(prober.original, outcome.finder, outcome.found)
+    if not evidence:
         return outcome
     with_ones = _try(prober, outcome.shape, replace(outcome.plan, constant="first"), choices)
     if with_ones.found is None or not (
@@ -249,6 +255,26 @@ def _with_constant(prober: Prober, outcome: Outcome, choices: dict[str, str]) ->
         return outcome
     with_ones.found.guesses["constant"] = ("first", evidence)
     return with_ones
+
+
+def _sign_of_constant(original: Any, finder: Finder, found: Found) -> str:
+    if found.guesses.pop("intercept", None):
+        return "it gives one weight per column, and no intercept"
+    if reading.is_instance(original) or not _has_no_intercept(finder.fit, found):
+        return ""
+    switches = {
+        own: default
+        for own, default in finder.links.defaults.items()
+        if names.is_like(own, names.INTERCEPT_SWITCH)
+    }
+    if switches.keys() & finder.links.settings.keys():
+        return ""
+    source = reading.source_of(original) if finder.is_foreign else ""
+    if re.search(names.ADDS_CONSTANT, f"{reading.documentation(original)} {source}", re.IGNORECASE):
+        return "it has no intercept, and its documentation leaves that to the caller"
+    if re.search(names.FIRST_IS_SPECIAL, source):
+        return "it has no intercept, and its code sets the first weight apart"
+    return ""
 
 
 def _has_no_intercept(fit: Fit, found: Found) -> bool:

@@ -32,7 +32,7 @@ class Function:
         self.outer, self.inner = Signature({}), reading.signature(original)
         if isinstance(original, type) and "__call__" in dir(original):
             self.outer, self.inner = self.inner, reading.method_signature(original, "__call__")
-        keywords = reading.strings_in(original) if self.inner.any_keyword else None
+        keywords = reading.keywords_in(original) if self.inner.any_keyword else None
         defaults = self.outer.defaults | self.inner.defaults
         self.links: Links = link(self.interface, defaults, shapes.settings, self.choices, keywords)
         self.is_curried = isinstance(original, type) and "__call__" in dir(original)
@@ -44,6 +44,7 @@ class Function:
                 True,
             )
         self.guesses: dict[str, tuple[str, str]] = {}
+        self.is_sure = True
         self.slots = self._slots()
         link_leftovers(self.interface, self.links, {*self.slots}, self.choices)
 
@@ -105,12 +106,9 @@ class Function:
 
     def _adjust(self, given: dict[str, str]) -> tuple[str, ...]:
         """Change the expressions where it takes fewer or other arguments, and return any guard."""
+        if self._take_children_apart(given):
+            return TWO_CHILDREN
         missing = [name for name in given if name not in self.slots.values()]
-        spare = [
-            own
-            for own in self.inner.required
-            if own not in self.slots and not self.links.is_spoken_for(own)
-        ]
         if missing == ["label"]:
             given |= {name: f"({name} == label).astype(int)" for name in ("y_true", "y_pred")}
             self.guesses["label"] = ("1", "it takes no label, so the class in question is coded 1")
@@ -120,12 +118,44 @@ class Function:
         if "variance" in given and self._takes_deviation(own["variance"], given):
             given["variance"] = "variance**0.5"
             self.guesses["variance"] = ("root", "the peak falls in proportion to this argument")
-        if "children" in given and len(spare) == 1:
-            given |= {"children": "children[0]", "second": "children[1]"}
-            self.slots[spare[0]] = "second"
-            self.guesses["children"] = (f"{own['children']}, {spare[0]}", "it takes two apart")
-            return TWO_CHILDREN
+        if "labels" in given:
+            self._count_labels(own["labels"], given)
         return ()
+
+    def _take_children_apart(self, given: dict[str, str]) -> bool:
+        """Pass two children to two arguments, where it has them."""
+        required = [own for own in self._free() if self.inner.defaults[own] is REQUIRED]
+        sides = [own for pattern in names.SIDES for own in required if is_like(own, pattern)]
+        sides = sides if len(sides) == 2 else required[1:]
+        if "children" not in given or len(sides) != 2 or len(required) > 3:
+            return False
+        given |= {"left": "children[0]", "right": "children[1]"}
+        self.slots = dict.fromkeys(required, "parent_labels") | dict(
+            zip(sides, ("left", "right"), strict=True)
+        )
+        self.guesses["children"] = (", ".join(sides), "it takes two, whose order does not matter")
+        outcome = self._outcome(self._call(given), (), {})
+        swapped = Sample(self.sample.data | {"children": self.sample.data["children"][::-1]})
+        self.is_sure = _are_equal(
+            self._value(outcome), self.prober.fit(outcome.plan, swapped).outcome
+        )
+        return True
+
+    def _count_labels(self, own: str, given: dict[str, str]) -> None:
+        """Pass the classes' counts or shares, if it is named for them and needs them."""
+        forms = {"shares": (names.SHARES, " / len(labels)"), "counts": (names.COUNTS, "")}
+        form = self.choices.get("input") or next(
+            (name for name in forms if is_like(own, forms[name][0])), "labels"
+        )
+        if form not in forms:
+            return
+        outcome = self._outcome(self._call(given), (), {})
+        renamed = Sample({"labels": 3 + 2 * self.sample.data["labels"]})
+        if "input" in self.choices or not _are_equal(
+            self._value(outcome), self.prober.fit(outcome.plan, renamed).outcome
+        ):
+            given["labels"] = f"np.unique(labels, return_counts=True)[1]{forms[form][1]}"
+            self.guesses["input"] = (form, "given labels, its answer depends on their numbers")
 
     def _takes_deviation(self, own: str, given: dict[str, str]) -> bool:
         if "variance" in self.choices:
@@ -159,7 +189,12 @@ class Function:
         return Outcome(
             Shape(plan, self.links),
             plan,
-            Found(guesses=self.guesses | guesses, score=1.0, guard=guard),
+            Found(
+                guesses=self.guesses | guesses,
+                score=float(self.is_sure),
+                needs_proof=True,
+                guard=guard,
+            ),
         )
 
     def _value(self, outcome: Outcome) -> Any:
@@ -212,10 +247,14 @@ class Function:
         if shaped(value, 2) is not None:
             return replace(outcome, plan=replace(outcome.plan, train=f"{outcome.plan.train}[-1]"))
         other = self.prober.fit(outcome.plan, Sample(self.sample.data | {"label": 0})).outcome
-        values = [shaped(one) for one in (value, other)]
-        if any(one is None for one in values) or np.isclose(*values):
-            outcome.found.score, outcome.found.needs_proof = 0.0, True
+        if shaped(value) is None or _are_equal(value, other):
+            outcome.found.score = 0.0
         return outcome
+
+
+def _are_equal(first: Any, second: Any) -> bool:
+    numbers = [shaped(one) for one in (first, second)]
+    return all(one is not None for one in numbers) and bool(np.isclose(*numbers))
 
 
 def _contained(expression: str, sample: Any, form: str) -> str:

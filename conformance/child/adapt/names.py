@@ -39,6 +39,7 @@ PARAMETERS = {
     "max_depth": ("(max(imum)?)?(tree)?depth(limit)?",),
     "min_samples": ("min(imum)?(num)?(pts?|points?|samples?|neighbou?rs)",),
     "random_state": ("(random|rand|rng)?seed|rng|randomstate",),
+    "kernel": ("kernel(function|func|fn|type|name)",),
     "max_iter": KNOBS["max_iter"][:1],
 }
 PARAMETERS["C"] = PARAMETERS["alpha"]
@@ -110,19 +111,35 @@ WORDS = {
 
 # What is passed for a required argument that the interface does not supply.
 FILLERS = {
-    r"verbose|debug|plot\w*|show\w*|print\w*|silent": "False",
+    r"verbose|debug|diag(onal)?|plot\w*|show\w*|print\w*|silent": "False",
     r"(fit|add|use)(intercept|bias)|bootstrap|shuffle": "True",
     r"degree|ninit|n?restarts|minsamplesleaf|minleaf\w*|minsize": "1",
     r"minsamples?(split)?|minsplit": "2",
     r"momentum|decay|(init(ial)?)?(b|bias|intercept)(init|in|0)?|min(gain|impurity\w*)|eps|epsilon": "0.0",
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
     f"{_COUNT}(features?|feats|inputs?|dims?)|(input|in|feature)(dim|size|features)|d": "$d",
-    f"{_COUNT}(classes|class|labels|outputs)|out(put)?(dim|size)": "len(np.unique($labels))",
+    f"{_COUNT}(classes|class|labels|outputs)|k|out(put)?(dim|size)": "len(np.unique($labels))",
     f"{_COUNT}(samples|rows)|batchsize": "len($rows)",
     r"(init(ial)?)?(w|weights?|thetas?|betas?|coefs?)(init|in|0|start)?": "np.zeros($d)",
     "|".join(PARAMETERS["alpha"]): "0.0",
     TARGETS: "None",
 }
+# Arguments that make a tree stop early, in ways that differ from one author to the next. They
+# are given the value at which they do nothing, and are never varied.
+STOPPING = {
+    r"min(imum)?(num)?(samples?|size|rows|obs|instances|leaf|split|node|points)\w*|leafsize": 1,
+    r"min(imum)?(gain|impurity\w*|info\w*)": 0,
+}
+# An argument that chooses between classifying and regressing.
+TASK = r"(is|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
+INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"
+# Code that treats the first weight as the intercept.
+FIRST_IS_SPECIAL = r"\[1:(, ?:)?\]|\[0(, ?0|\]\[0)?\] *= *0"
+SHARES = r"p|pk|ps|probs?|probas?|probabilities|proportions|dist|distribution"
+COUNTS = "(class|label)?counts|freqs?|frequencies|hist"
+SIDES = (r"\w*(left|true)\w*|l", r"\w*(right|false)\w*|r")
+# What predict may want back from the fit.
+FITTED = r"\w*(tree|root|node)\w*|w|weights?|thetas?|betas?|coefs?|params|parameters|centroids|cent(er|re)s"
 # Documentation which says that the caller supplies the constant column.
 ADDS_CONSTANT = (
     r"add_constant|(should|must|assum\w+|expect\w*|already)[^.]{0,60}"

@@ -9,6 +9,7 @@ import numpy as np
 
 from conformance.child.adapt import names
 from conformance.child.adapt.arguments import NONE, Links, bind_data
+from conformance.child.adapt.names import is_like
 from conformance.child.adapt.plan import literal
 from conformance.child.adapt.probing import Failed, Fit, as_numbers
 from conformance.child.adapt.reading import has_method, method_signature, methods_of, signature
@@ -37,6 +38,8 @@ class Found:
     needs_proof: bool = False
     guard: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
+    # Set when it gives every component, and the reader takes the first n_components.
+    truncates: bool = False
     # The clusters of the sample's rows, as asking twice may give others.
     labels: Any = None
 
@@ -151,29 +154,33 @@ class Finder:
                 if has_method(value, exact[0])
                 else names.ranked(methods_of(value), exact, patterns)
             )
-            found += [
-                self._call(root, value, one, rows)
-                for one in own
-                if (root, one) != ("self.model", self.trainer)
-            ]
+            for method in own:
+                if (root, method) != ("self.model", self.trainer):
+                    found += self._ways_to_call(root, value, method, rows)
         return found
 
-    def _call(self, root: str, value: Any, method: str, rows: str) -> str:
+    def _ways_to_call(self, root: str, value: Any, method: str, rows: str) -> list[str]:
         taken = signature(getattr(value, method))
         data = bind_data(taken, self.links, ("$query", "$X", "$y"))
-        data = {own: rows if kind == "$query" else kind for own, kind in data.items()}
-        # Weights or a tree that the fitting returned may have to be handed back.
+        # The training data is passed only where a name asks for it.
+        named = bind_data(taken, self.links, ("$query", "$X", "$y"), by_name_only=True)
+        data = {own: kind for own, kind in data.items() if kind == "$query" or own in named}
         spare = [
             own for own in taken.required if own not in data and not self.links.is_spoken_for(own)
         ]
-        if "self.result" in self.roots():
-            spare += [
-                own
-                for own, kind in data.items()
-                if kind == "$X" != rows and "$y" not in data.values()
-            ]
-            data |= dict.fromkeys(spare[:1], "self.result")
-        return self.links.call(f"{root}.{method}(", taken, data)
+        data = {own: rows if kind == "$query" else kind for own, kind in data.items()}
+        ways = [dict(zip(spare, one, strict=True)) for one in self._handed_back(len(spare))]
+        return [self.links.call(f"{root}.{method}(", taken, data | one) for one in ways or [{}]]
+
+    def _handed_back(self, count: int) -> list[list[str]]:
+        """Return what a call's further arguments may be: weights or a tree from the fit."""
+        result = self.roots().get("self.result")
+        ways = [["self.result"]] if count == 1 and result is not None else []
+        if count and isinstance(result, tuple) and len(result) >= count:
+            ways.append([f"self.result[{index}]" for index in range(count)])
+        if count == 1:
+            ways += [[one.reader] for one in self.places() if is_like(one.name, names.FITTED)][:3]
+        return ways
 
 
 def parts(reader: str, value: Any) -> list[Place]:

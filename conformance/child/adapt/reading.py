@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from types import CodeType
 from typing import Any, NamedTuple
@@ -107,6 +108,15 @@ def strings_in(original: Any) -> set[str]:
     return {one for one in constants + nested if isinstance(one, str)}
 
 
+def keywords_in(original: Any) -> set[str]:
+    """Return the strings of the code that receives **kwargs, some of which may be its keys."""
+    found = definition(original)
+    if not isinstance(found, type):
+        return strings_in(found)
+    constructors = [vars(kind).get("__init__") for kind in found.__mro__[:-1]]
+    return {word for one in constructors if _has_code(one) for word in strings_in(one)}
+
+
 def names_in(original: Any) -> set[str]:
     """Return the attribute and global names that the candidate's code mentions."""
     return {name for code in _code(original) for name in code.co_names}
@@ -117,6 +127,15 @@ def documentation(original: Any) -> str:
     found = definition(original)
     parts = [found, *vars(found).values()] if isinstance(found, type) else [found]
     return " ".join(" ".join(str(one.__doc__).split()) for one in parts if callable(one))
+
+
+def source_of(original: Any) -> str:
+    """Return the candidate's source, as far as it can be had."""
+    texts = []
+    for code in _code(original):
+        with suppress(OSError, SyntaxError):
+            texts.append(inspect.getsource(code))
+    return "\n".join(texts)
 
 
 def describe(original: Any) -> dict[str, list[str]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from conformance.child.adapt import names, reading
-from conformance.child.adapt.arguments import NONE, Links, bind_data, link, link_leftovers
+from conformance.child.adapt.arguments import NONE, Links, bind_data, link, link_leftovers, pin_task
 from conformance.child.adapt.conversions import planned
 from conformance.child.adapt.plan import Plan, contract_call, literal
 from conformance.child.adapt.probing import Failed, Prober
@@ -32,7 +32,8 @@ class Shape:
     def is_contracts(self) -> bool:
         """Whether it is constructed and fitted as the contract says, whatever the names."""
         plan = self.plan
-        return plan.train == contract_call(plan.interface) and "$X" not in plan.build
+        is_fitted_so = plan.train.startswith(contract_call(plan.interface).removesuffix(")"))
+        return is_fitted_so and "$X" not in plan.build
 
 
 @dataclass
@@ -47,6 +48,10 @@ class Shapes:
     def __iter__(self) -> Iterator[Shape]:
         original = self.prober.original
         if reading.is_instance(original):
+            held = configured_values(original, self.interface).items()
+            self.choices = {
+                name: NONE for name, (own, _) in held if not {name, own} & {*self.settings}
+            } | self.choices
             target, first = _configuring(original, self.interface, self.settings)
             yield from self._with_methods(target, first, original)
             return
@@ -72,8 +77,13 @@ class Shapes:
             defaults |= {
                 name: value for name, value in one.defaults.items() if name not in defaults
             }
-        keywords = reading.strings_in(self.prober.original) if first.any_keyword else None
-        return link(self.interface, defaults, self.settings, self.choices, keywords)
+        keywords = reading.keywords_in(self.prober.original) if first.any_keyword else None
+        links = link(self.interface, defaults, self.settings, self.choices, keywords)
+        if self.interface.role in ("classifier", "regressor") and not reading.is_instance(
+            self.prober.original
+        ):
+            pin_task(self.interface.role, links, lambda: reading.strings_in(self.prober.original))
+        return links
 
     def _made_by_factory(self, first: Signature) -> Any:
         """Return the model that a function gives when it is passed no data, if it gives one."""
@@ -105,7 +115,7 @@ class Shapes:
                 )
             )
         ]
-        for trainer in self._trainers(methods):
+        for trainer in self._trainers(methods, first):
             second = method_signature(model, trainer) if trainer else Signature({})
             links = self._link(first, second, *answering)
             later = self._bound(second, links) if trainer else {}
@@ -141,13 +151,14 @@ class Shapes:
                 trainer,
             )
 
-    def _trainers(self, methods: list[str]) -> list[str]:
+    def _trainers(self, methods: list[str], first: Signature) -> list[str]:
         if choice := self.choices.get("fit"):
             if choice not in (*methods, NONE):
                 raise unknown_name("method of the candidate", choice, [*methods, NONE])
             return ["" if choice == NONE else choice]
         found = names.ranked(methods, [self.interface.fit], names.FITTING)[:MAX_TRAINERS]
-        if not found and self.interface.role in ("clusterer", "transformer"):
+        has_data = any(names.is_like(own, names.ROWS) for own in first.required)
+        if not found and not has_data and self.interface.role in ("clusterer", "transformer"):
             found = names.ranked(methods, (), names.SELF_FITTING)[:1]
         return [*found, ""]
 
@@ -205,7 +216,11 @@ def configured_values(original: Any, interface: Interface) -> dict[str, Any]:
         for one in interface.parameters
         if one.name in links.taken
     }
-    return {name: pair for name, pair in fixed.items() if name not in ("max_iter", "random_state")}
+    return {
+        name: (own, value)
+        for name, (own, value) in fixed.items()
+        if name not in ("max_iter", "random_state") and (value is not None or name == "max_depth")
+    }
 
 
 def _configuring(
@@ -220,7 +235,8 @@ def _configuring(
         target = "reconfigured(clone(original), " if is_cloned else "reconfigured(original, "
     else:
         # Its constructor may have derived other attributes from these, so they stay as they are.
-        held = {own for own, _ in configured_values(original, interface).values()} - {*settings}
+        configured = configured_values(original, interface).items()
+        held = {own for name, (own, _) in configured if not {name, own} & {*settings}}
         values = {
             name: one for name, one in getattr(original, "__dict__", {}).items() if name not in held
         }

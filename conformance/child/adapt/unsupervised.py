@@ -72,49 +72,81 @@ def _holds_row_numbers(value: Any, n: int) -> bool:
 
 
 def projection(finder: Finder, wanted: Observation) -> Found | None:
-    """Find the call that projects new rows, or else extend the scores of the training rows."""
+    """Find how new rows are projected: by a call, as the training rows are, or by the axes."""
     name, fit = wanted.name, finder.fit
-    q = fit.lengths()["q"]
+    found = _by_call(finder, wanted) or _by_scores(finder, wanted) or _by_axes(finder, name)
+    counts = [one for one in fit.plan.interface.parameters if one.name == "n_components"]
+    if not found or not counts or counts[0].optional or "n_components" in finder.links.taken:
+        return found
+    scores = shaped(
+        fit.value(found.readers[name], fit.sample.data["X"]), *fit.sample.data["X"].shape
+    )
+    if scores is not None:
+        found.readers[name] = f"np.asarray({found.readers[name]})[:, :$n_components]"
+        found.guesses["n_components"] = ("first", "it gives them all, so the first ones are taken")
+        found.truncates = found.needs_proof = True
+        found.score *= bool((np.diff(scores.var(axis=0)) < 0).all())
+    return found
+
+
+def _by_call(finder: Finder, wanted: Observation) -> Found | None:
+    name, fit = wanted.name, finder.fit
+    plain, lengths = forwarded(fit.plan.interface, name), fit.lengths()
     for reader in finder.calls(name, wanted.aliases):
-        if reader == forwarded(fit.plan.interface, name) and not finder.is_foreign:
+        if reader == plain and not finder.is_foreign:
             return Found({name: reader}, score=1.0)
-        for part in parts(reader, fit.value(reader)) if "$y" not in reader else ():
-            if upright := _upright(finder, part, q):
-                is_plain = upright == forwarded(fit.plan.interface, name)
-                guesses = (
-                    {} if is_plain else {name: (finder.shown(upright), "gives scores for new rows")}
-                )
-                return Found({name: upright}, guesses, score=1.0)
+        value = None if "$y" in reader else fit.value(reader)
+        for part in parts(reader, value):
+            if upright := _upright(finder, part, lengths["q"]):
+                guesses = {name: (finder.shown(upright), "gives scores for new rows")}
+                return Found({name: upright}, {} if upright == plain else guesses, score=1.0)
         if (
-            reader == forwarded(fit.plan.interface, name)
-            and shaped(fit.value(reader), q, fit.lengths()["d"]) is not None
+            reader == plain
+            and (array := as_numbers(value)) is not None
+            and array.shape[:1] == (lengths["q"],)
         ):
             return Found({name: reader})
-    if scores := _training_scores(finder, name, wanted.aliases):
-        reader = f"extended($rows, {scores}, X_new)"
-        again, first = fit.numbers(reader, fit.sample.data["X"]), fit.numbers(scores)
-        is_affine = again is not None and np.allclose(again, first, atol=1e-5 * np.abs(first).max())
-        evidence = "it gives scores for the training rows only, and they are affine in the rows"
-        guesses = {
-            name: (
-                finder.shown(reader),
-                evidence if is_affine else "it gives scores for the training rows only",
+    return None
+
+
+def _by_scores(finder: Finder, wanted: Observation) -> Found | None:
+    name, fit = wanted.name, finder.fit
+    scores = _training_scores(finder, name, wanted.aliases)
+    if scores is None:
+        return None
+    reader = f"extended($rows, {scores}, X_new)"
+    again, first = fit.numbers(reader, fit.sample.data["X"]), fit.numbers(scores)
+    is_affine = again is not None and np.allclose(again, first, atol=1e-5 * np.abs(first).max())
+    evidence = (
+        "it gives scores for the training rows only"
+        + ", and they are affine in the rows" * is_affine
+    )
+    guesses = {name: (finder.shown(reader), evidence)}
+    return Found({name: reader}, guesses, score=float(is_affine), needs_proof=True)
+
+
+def _by_axes(finder: Finder, name: str) -> Found | None:
+    fit = finder.fit
+    k, d, X = fit.lengths()["k"], fit.lengths()["d"], fit.sample.data["X"]
+    for one in () if finder.has(name) else finder.named("components_"):
+        columns, rows = f"np.reshape({one.reader}, ($d, -1))", f"np.transpose({one.reader})"
+        ways = [
+            axes
+            for axes, shape in ((columns, (d, k)), (rows, (k, d)))
+            if shaped(one.value, *shape) is not None
+        ]
+        if (square := shaped(one.value, d, d)) is not None and "n_components" not in fit.params:
+            # Rows or columns: the axes are whichever leave the scores uncorrelated.
+            ways = [
+                axes
+                for axes, V in ((columns, square), (rows, square.T))
+                if np.allclose(np.corrcoef((X @ V).T), np.eye(d), atol=1e-4)
+            ]
+        if ways:
+            reader = f"((X_new - $rows.mean(axis=0)) @ {ways[0]})"
+            return Found(
+                {name: reader}, {name: (finder.shown(reader), "it gives the axes only")}, score=1.0
             )
-        }
-        return Found({name: reader}, guesses, score=float(is_affine), needs_proof=True)
-    k, d = fit.lengths()["k"], fit.lengths()["d"]
-    for one in finder.named("components_") if not finder.has(name) else ():
-        for axes, shape in (
-            (f"np.reshape({one.reader}, ($d, -1))", (d, k)),
-            (f"np.transpose({one.reader})", (k, d)),
-        ):
-            if shaped(one.value, *shape) is not None:
-                reader = f"(X_new - $rows.mean(axis=0)) @ {axes}"
-                return Found(
-                    {name: reader},
-                    {name: (finder.shown(reader), "it gives the axes only")},
-                    score=1.0,
-                )
     return None
 
 
