@@ -1,7 +1,11 @@
 """What is particular to the specs of the scores and of the split."""
 
+import numpy as np
 import pytest
 
+from conformance.catalogue import find_spec
+from conformance.engine.bank import is_well_posed
+from conformance.kit import Case
 from tests.checking import account, edited, failed, judge, named
 
 SCORES = "reference.evaluation.precision_recall_f1"
@@ -75,3 +79,9 @@ def test_a_splits_mistake_is_named(edits, diagnosis):
 def test_an_unfair_split_is_caught(edits, requirement):
     record = judge("train_test_split", edited("train_test_split", edits))
     assert f"train_test_split.{requirement}" in failed(record), account(record)
+
+
+def test_equal_rows_with_different_targets_are_not_posed():
+    spec, X = find_spec("train_test_split"), np.array([[1.0], [1.0], [2.0], [3.0]])
+    assert is_well_posed(spec, Case({"X": X, "y": np.array([0, 0, 1, 1])}))
+    assert not is_well_posed(spec, Case({"X": X, "y": np.array([0, 1, 1, 1])}))

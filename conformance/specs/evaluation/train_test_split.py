@@ -36,6 +36,9 @@ def is_well_posed(case: Case) -> bool:
     is_ambiguous = wanted % 1 == 0.5 or (abs(wanted - round(wanted)) < 1e-6 and size * 8 % 1 != 0)
     strata = case.params["stratify"]
     divides = strata is None or not (np.bincount(strata) * size % 1).any()
+    # A row is recognised by its values, so equal rows must have equal targets.
+    if (case.y[cases.row_numbers(case.X, case.X)] != case.y).any():
+        return False
     return n >= least and 1 <= wanted <= n - 1 and not is_ambiguous and divides
 
 
