@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from conformance.errors import UsageError, unknown_name
 
-MAX_MEGABYTES = 20
+MAX_MEGABYTES, MAX_ROWS = 20, 200_000
 # The comma loses a tie, as it may be a decimal mark.
 SEPARATORS = "\t;|,"
 ROWS_SAMPLED = 200
@@ -88,9 +88,11 @@ def _parse(path: Path) -> tuple[list[Row], str]:
     try:
         separator = max(SEPARATORS, key=lambda one: _regular_rows(text, one))
         separator = separator if _regular_rows(text, separator) else ","
-        rows = list(_split(text, separator))
+        rows = list(islice(_split(text, separator), MAX_ROWS + 1))
     except csv.Error as error:
         raise UsageError(f"{path.name} is not a readable table: {error}") from None
+    if len(rows) > MAX_ROWS:
+        raise UsageError(f"{path.name} is over the limit of {MAX_ROWS:,} rows")
     # Excel can name the separator on a first line of its own.
     return rows[1:] if text[:4].lower() == "sep=" else rows, separator
 

@@ -41,6 +41,9 @@ class Presentable:
     def __str__(self) -> str:
         return self.render().rstrip()
 
+    def __repr__(self) -> str:
+        return f"<{str(self).splitlines()[0]}>"
+
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
@@ -48,7 +51,7 @@ class Presentable:
         return as_html.fragment(self._report().document)
 
 
-class Result(Record, Presentable):
+class Result(Presentable, Record):
     """The record of a check. It is true only if the candidate conforms."""
 
     def _report(self) -> Report:
@@ -65,18 +68,12 @@ class Result(Record, Presentable):
         # Otherwise `assert conformance.check(...)` could never fail.
         return self.verdict == "conforms"
 
-    def __repr__(self) -> str:
-        return f"<{self.verdict}: {self.target} as {self.method}. {self.summary}>"
 
-
-class ComparisonResult(Comparison, Presentable):
+class ComparisonResult(Presentable, Comparison):
     """The record of a comparison."""
 
     def _report(self) -> Report:
         return comparison_report(self)
-
-    def __repr__(self) -> str:
-        return f"<comparison as {self.method} of {', '.join(self.names)}>"
 
 
 def presented(record: Record | Comparison, kind: type[T]) -> T:

@@ -40,14 +40,17 @@ def describe(spec: "Spec") -> dict[str, Any]:
         "twin": spec.twin.target if spec.twin else None,
         "interface": _calls(spec.interface),
         "requirements": [
-            {"id": one.id, "level": getattr(one, "level", "core"), "text": one.text}
-            for one in (*spec.requirements, *spec.situations)
+            *({"id": one.id, "level": "core", "text": one.text} for one in spec.requirements),
+            *({"id": one.id, "level": one.level, "text": one.text} for one in spec.situations),
         ],
         "conventions": [
             {"id": one.id, "accepted": one.accepted, "text": one.text} for one in spec.conventions
         ],
         "capabilities": [{"id": one.id, "text": one.text} for one in spec.capabilities],
-        "faults": [{"id": one.id, "text": one.hint} for one in (*spec.faults, *spec.symptoms)],
+        "faults": [
+            *({"id": one.id, "text": one.hint} for one in spec.faults),
+            *({"id": one.id, "text": one.hint} for one in spec.symptoms),
+        ],
         "caveats": [one.text for one in spec.caveats],
     }
 

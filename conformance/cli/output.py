@@ -100,7 +100,8 @@ class Progress:
         if self._bar is None:
             from tqdm import tqdm
 
-            self._bar = tqdm(leave=False, bar_format="{l_bar}{bar}| {n}/{total} [{elapsed}]")
+            layout = "{l_bar}{bar}| {n}/{total}"
+            self._bar = tqdm(desc=stage, total=total, leave=False, bar_format=layout)
         self._bar.desc, self._bar.n, self._bar.total = stage, done, total
         self._bar.refresh()
 

@@ -1,8 +1,8 @@
 """Sets implementations against each other.
 
-Two agree on a case if they give the same outputs, or if each meets every requirement with the
-other in the reference's place. So a unique answer must match within the spec's tolerance, and
-where many answers are right, each side needs a right one.
+Two agree on a case if they give the same outputs, if both are right under the same conventions,
+or if each meets every requirement with the other in the reference's place. So a unique answer
+must match within the spec's tolerance, and where many answers are right, any right one will do.
 """
 
 from collections.abc import Sequence
@@ -83,7 +83,14 @@ def _agree(oracle: Oracle, first: Reply, second: Reply) -> bool:
     def passes(one: Reply, other: Reply) -> bool:
         return all_pass(oracle.judge(one.case, one.got, one.reading, against=lambda: other.got))
 
-    return same_outputs(first.got, second.got) or (passes(first, second) and passes(second, first))
+    def are_right(reading: Reading) -> bool:
+        return all(all_pass(oracle.judge(one.case, one.got, reading)) for one in (first, second))
+
+    return (
+        same_outputs(first.got, second.got)
+        or any(map(are_right, (first.reading, second.reading)))
+        or (passes(first, second) and passes(second, first))
+    )
 
 
 def _essentials(spec: Spec, case: Case) -> bytes:

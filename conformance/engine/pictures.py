@@ -43,7 +43,7 @@ class _Painter:
         drawable = [
             case
             for case in exam.cases("core", "edge")
-            if np.ndim(case.data.get("X")) == 2
+            if np.ndim(case.data.get("X", ())) == 2
             and len(case.X) <= MOST_POINTS
             and not case.raw_labels
             and not exam.best(case)[0].got.answer.failure
@@ -126,7 +126,7 @@ class _Painter:
         if not found:
             return None
         case, X, observed, expected = found
-        if X is case.X and np.shape(case.data.get("y")) == (len(X),):
+        if X is case.X and np.shape(case.data.get("y", ())) == (len(X),):
             groups, colours = np.unique(case.y, return_inverse=True)[1], "class"
         else:
             groups = 4 * np.argsort(np.argsort(expected[:, 0])) // len(X)

@@ -34,7 +34,8 @@ def add_agreement(exam: Examination, dataset: Dataset, record: Record) -> None:
     """Put the agreement on the table into the record, and any doubt that it raises."""
     plan = plan_fits(exam, dataset)
     first = plan.fits[0].case.data if plan.fits else {}
-    fitted, queried = len(first.get("X", first.get("labels", ()))), len(first.get("X_new", ()))
+    fitted = len(first.get("X", ())) or len(first.get("labels", ()))
+    queried = len(first.get("X_new", ())) or len(first.get("Y", ()))
     result = record.data = DataResult(
         dataset.file, dataset.label, dataset.features, len(dataset.X), fitted, queried
     )

@@ -2,14 +2,22 @@
 
 from conformance.record import Comparison
 from conformance.render import Report
-from conformance.render.document import Cell, Document, Heading, Items, Marked, Paragraph, Table
+from conformance.render.document import (
+    Block,
+    Cell,
+    Document,
+    Heading,
+    Items,
+    Marked,
+    Paragraph,
+    Table,
+)
 from conformance.render.outcomes import check_suite
 from conformance.render.values import agreement_cells, agreement_numbers, marked, twin_name
 
 MEANING = (
-    "Two agree on a case if their outputs are the same, or if each meets every requirement with "
-    "the other in the reference's place. Where many answers are right, any two right ones agree. "
-    "Correct candidates that follow different conventions may not."
+    "Two agree on a case if their answers match, or if both are right under the same conventions. "
+    "Correct candidates that follow different conventions may disagree."
 )
 
 
@@ -25,7 +33,7 @@ def comparison_report(comparison: Comparison) -> Report:
         for one in records
         if one.verdict != "conforms"
     ]
-    blocks = [
+    blocks: list[Block] = [
         Table(["candidate", "verdict", "conventions"], verdicts),
         *([Items(reasons)] if reasons else []),
         Heading("Share of cases on which two agree"),
@@ -44,11 +52,11 @@ def _names(comparison: Comparison) -> list[str]:
 
 def _matrix(comparison: Comparison, names: list[str]) -> Table:
     count = len(comparison.records)
-    rows = [
-        [f"{i + 1}. {name}" if i < count else name]
-        + [Marked("·", "quiet") if i == j else agreement_cells(one)[0] for j, one in enumerate(row)]
-        for i, (name, row) in enumerate(zip(names, comparison.matrix, strict=False))
-    ]
+    rows: list[list[Cell]] = []
+    for i, (name, row) in enumerate(zip(names, comparison.matrix, strict=True)):
+        cells = [agreement_cells(one)[0] for one in row]
+        cells[i] = Marked("·", "quiet")
+        rows.append([f"{i + 1}. {name}" if i < count else name, *cells])
     return Table(["", *map(str, range(1, count + 1)), *names[count:]], rows, figures_from=1)
 
 

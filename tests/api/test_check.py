@@ -26,6 +26,7 @@ def test_the_record_prints_displays_converts_and_raises(tmp_path):
     record = conformance.check(ridges.Wrong, method="ridge")
     assert not record
     assert str(record).startswith("deviates")
+    assert repr(record) == "<deviates: tests.ridges:Wrong as ridge>"
     assert "<table>" in record._repr_html_()
     assert record.to_frame().set_index("requirement").status["ridge.minimiser"] == "fail"
     assert record.to_dict()["diagnoses"][0]["id"] == "intercept-is-mean"
@@ -139,8 +140,9 @@ def test_an_object_that_cannot_be_sent_says_what_to_do():
         verdict(ridges.Right(threading.Lock()))
 
 
-def test_different_right_answers_agree():
-    comparison = conformance.compare(*correct_variants("kmeans"), method="kmeans")
+@pytest.mark.parametrize("method", ["kmeans", "pca"])
+def test_different_right_answers_agree(method):
+    comparison = conformance.compare(correct_variants(method)[0], method=method)
     cells = [one for row in comparison.matrix for one in row]
     assert all(one.agreeing == one.cases > 0 for one in cells)
     assert comparison.to_frame()["reference"].eq(1).all()

@@ -89,6 +89,8 @@ def test_a_table_that_cannot_be_used_gets_the_cause(content, cause, saved):
 def test_a_table_over_the_limit_is_refused(saved):
     with pytest.raises(UsageError, match="limit of 20 MB"):
         read_dataset(saved(b"1" * 21 * 2**20), None)
+    with pytest.raises(UsageError, match="limit of 200,000 rows"):
+        read_dataset(saved(b"1\n" * 10**6), None)
 
 
 @pytest.mark.parametrize(
