@@ -54,7 +54,7 @@ def test_clipping_shows_only_under_stress():
         ({"y[train], y[test]": "y[:-n_test], y[-n_test:]"}, "pairs"),
         ({"default_rng(random_state)": "default_rng()"}, "seed"),
         ({"default_rng(random_state)": "default_rng(42)"}, "seed"),
-        ({" if shuffle else np.arange(n)": ""}, "in-order"),
+        ({" if shuffle else np.arange(n)": ""}, "ignores-shuffle"),
         ({"if stratify is not None": "if False"}, "stratified"),
         (
             {"rng.permutation(n)": "np.arange(n)", "if stratify is not None": "if False"},
