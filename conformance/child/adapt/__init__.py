@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.child.adapt.account import Account, validate
+from conformance.child.adapt.account import Account, sorted_out
 from conformance.child.adapt.confirm import Confirmation
 from conformance.child.adapt.estimators import search
 from conformance.child.adapt.functions import Function
@@ -47,7 +47,7 @@ def bind(original: Any, interface: Interface, source: Source) -> Bound | LoadFai
             f"{source.target} is a {type(original).__name__}, which cannot be called or fitted"
         )
     try:
-        validate(interface, source.overrides)
+        source = sorted_out(source, interface)
         account = _work_out(Prober(original), interface, source)
     except UsageError as error:
         return LoadFailed(str(error))

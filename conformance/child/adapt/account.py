@@ -1,8 +1,11 @@
 """Tells the harness, and through it the user, how the candidate is called."""
 
+import ast
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+
+from msgspec import structs
 
 from conformance.child.adapt import reading
 from conformance.child.adapt.arguments import NONE
@@ -14,7 +17,6 @@ from conformance.child.adapt.plan import (
     CONSTANTS,
     LAYOUTS,
     Plan,
-    contract_call,
     forwarded,
     key,
 )
@@ -34,18 +36,27 @@ OPTIONS = {
     "variance": ("root", "itself"),
     "input": ("labels", "counts", "shares"),
 }
+# Guesses for a parameter that name none of the candidate's arguments, and are made anyway.
+WITHOUT_ARGUMENT = (("max_depth", "unlimited"), ("n_components", "first"))
 
 
-def validate(interface: Interface, overrides: dict[str, str]) -> None:
-    """Raise UsageError if a --guess names something that cannot be guessed."""
+def sorted_out(source: Source, interface: Interface) -> Source:
+    """Return the source with each --guess about one of the candidate's own arguments as a --set."""
     subjects = {*OPTIONS, *KNOBS, "fit", "arguments", "label", "children"}
     subjects |= {one.name for one in interface.parameters}
     subjects |= {key(one) or "result" for one in interface.observations.values()}
-    for subject, value in overrides.items():
-        if subject not in subjects:
-            raise unknown_name("guess", subject, subjects)
+    overrides, settings = {}, dict(source.settings)
+    for subject, value in source.overrides.items():
         if value not in OPTIONS.get(subject, (value,)):
             raise unknown_name(f"value of the guess {subject}", value, OPTIONS[subject])
+        if subject not in subjects:
+            try:
+                settings[subject] = ast.literal_eval(value)
+            except (SyntaxError, ValueError):
+                settings[subject] = value
+        elif (subject, value) not in WITHOUT_ARGUMENT:
+            overrides[subject] = value
+    return structs.replace(source, overrides=overrides, settings=settings)
 
 
 @dataclass
@@ -78,7 +89,10 @@ class Account:
         if "max_depth" in self.confirmation.assumed:
             held["max_depth"] = ("", None)
         choices = self.confirmation.choices
-        return {name: in_our_unit(name, own, value, choices) for name, (own, value) in held.items()}
+        return {
+            name: links.presets.get(name, in_our_unit(name, own, value, choices))
+            for name, (own, value) in held.items()
+        }
 
     @cached_property
     def missing(self) -> list[str]:
@@ -145,7 +159,7 @@ class Account:
         is_plain = not (
             guesses or plan.hidden or links.supplied or reading.is_instance(self.original)
         )
-        is_plain &= plan.interface.role == "function" or plan.train == contract_call(plan.interface)
+        is_plain &= plan.is_called_plainly()
         return Loaded(
             parameters=tuple(
                 one.name

@@ -27,6 +27,8 @@ class Links:
     taken: dict[str, str] = field(default_factory=dict)
     # Values fixed by --set, under the candidate's names.
     settings: dict[str, Any] = field(default_factory=dict)
+    # Those of them that were given under the interface's name, and so in its unit.
+    presets: dict[str, Any] = field(default_factory=dict)
     # Parameters whose argument was chosen for being left over, and not for its name.
     unnamed: set[str] = field(default_factory=set)
     # Parameters that are deliberately given no argument.
@@ -58,6 +60,7 @@ class Links:
         """Return the source of a call, where `data` gives the arguments that are data."""
         given = self.pinned | {own: f"${name}" for name, own in self.taken.items()}
         given |= {own: str(literal(value)) for own, value in self.settings.items()}
+        given |= {self.taken[name]: f"${name}" for name in self.presets}
         values = {}
         for own, default in signature.defaults.items():
             if own in data or own in given:
@@ -148,6 +151,8 @@ def link(
         if own not in defaults and own not in links.taken.values() and keywords is None:
             raise unknown_name("argument of the candidate", name, {*defaults, *links.taken})
         links.settings[own] = value
+        if own != name:
+            links.presets[name] = value
         if name in parameters and own == name:
             links.taken.setdefault(name, name)
     links.extra = [

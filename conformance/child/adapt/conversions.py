@@ -49,7 +49,8 @@ def in_our_unit(name: str, own: str, value: Any, choices: dict[str, str]) -> Any
         words = names.WORDS[name].items()
         return next((word for word, others in words if folded(value) in (word, *others)), value)
     unit = unit_of(name, own, choices)
-    return unit.back(value) if unit and (value is not None or unit is INVERSE) else value
+    is_readable = not isinstance(value, str) and (value is not None or unit is INVERSE)
+    return unit.back(value) if unit and is_readable else value
 
 
 def planned(
@@ -60,7 +61,7 @@ def planned(
     # A density's kernels have other names than those of a kernel machine.
     worded = set() if interface.role == "density" else {*names.WORDS}
     arguments, conversions = {}, {}
-    for name, own in links.varied.items():
+    for name, own in links.taken.items():
         default = links.default(name)
         if unit := unit_of(name, own, choices):
             conversions[name] = unit.template
@@ -73,8 +74,10 @@ def planned(
         if name in conversions and default is None and name in VALUES:
             default = VALUES[name].usual
         is_open = name in required and (name in VALUES or default is None)
-        arguments[name] = None if is_open else literal(default)
-    return Plan(interface, arguments, conversions=conversions, **calls)
+        if name in links.varied:
+            arguments[name] = None if is_open else literal(default)
+    presets = {name: str(literal(value)) for name, value in links.presets.items()}
+    return Plan(interface, arguments, presets=presets, conversions=conversions, **calls)
 
 
 def _own_words(original: Any, name: str, links: Links) -> str | None:

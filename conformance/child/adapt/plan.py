@@ -53,6 +53,8 @@ class Plan:
     train: str = ""
     # An expression for each of the contract's calls and attributes. "" is what fitting returns.
     readers: dict[str, str] = field(default_factory=dict)
+    # The source of the values of parameters that are fixed.
+    presets: dict[str, str] = field(default_factory=dict)
     # What a parameter becomes on its way in, as a template of itself.
     conversions: dict[str, str] = field(default_factory=dict)
     coding: str = "0/1"
@@ -69,6 +71,13 @@ class Plan:
     def is_indexed(self) -> bool:
         """Whether classes go in and come out as positions, so that it never sees the labels."""
         return self.coding == "one-hot" or "self.classes_" in "".join(self.readers.values())
+
+    def is_called_plainly(self) -> bool:
+        """Say whether the inputs are passed as the contract passes them."""
+        if self.interface.role != "function":
+            return self.train == contract_call(self.interface)
+        inputs = ", ".join(self.interface.inputs)
+        return re.fullmatch(rf"original\({inputs}(, \w+=.*)?\)", self.train) is not None
 
     def source(self) -> str:
         """Return standalone Python that defines adapt(original)."""
@@ -91,7 +100,7 @@ class Plan:
         """Return an expression as it is written in "__init__", in "fit" or in a "query"."""
         own = "" if place == "__init__" else "self."
         rows, labels = ("self.X", "self.y") if place == "query" else ("X", "y")
-        names = {name: own + name for name in self.arguments}
+        names = self.presets | {name: own + name for name in self.arguments}
         names |= {
             name: Template(one).substitute(names, rows=rows)
             for name, one in self.conversions.items()

@@ -1,0 +1,404 @@
+"""Correct implementations that do not look like the contract. Each docstring names its method."""
+
+import math
+
+import numpy as np
+
+
+def _sigmoid(z):
+    return 1 / (1 + np.exp(-z))
+
+
+def _ones(X):
+    return np.c_[np.ones(len(X)), X]
+
+
+def _ridge(X, y, penalty):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + penalty * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+def _newton(A, y, penalty=0.0):
+    """The first column of A is taken to be the constant, and is not penalised."""
+    P = penalty * np.diag(np.arange(A.shape[1]) > 0)
+    theta = np.zeros(A.shape[1])
+    for _ in range(25):
+        p = _sigmoid(A @ theta)
+        curvature = A.T * (p * (1 - p)) @ A + P + 1e-12 * np.eye(len(P))
+        theta -= np.linalg.solve(curvature, A.T @ (p - y) + P @ theta)
+    return theta
+
+
+def _lloyd(X, centres):
+    centres = np.array(centres, dtype=float)
+    for _ in range(200):
+        labels = np.linalg.norm(X[:, None] - centres, axis=2).argmin(axis=1)
+        moved = [X[labels == j].mean(axis=0) if j in labels else c for j, c in enumerate(centres)]
+        if np.array_equal(moved, centres):
+            break
+        centres = np.array(moved)
+    return centres, labels
+
+
+def _start(X, k):
+    return X[np.random.choice(len(X), k, replace=False)]
+
+
+def _votes(X, y, queries, k):
+    nearest = np.linalg.norm(queries[:, None] - X, axis=2).argsort(axis=1)[:, :k]
+    return (y[nearest][:, :, None] == np.unique(y)).mean(axis=1)
+
+
+def _axes(X):
+    return np.linalg.svd(X - X.mean(axis=0))[2]
+
+
+class Renamed:
+    """ridge"""
+
+    def __init__(self, lam, verbose):
+        self.lam = lam
+
+    def fit(self, X, y):
+        self.w, self.b = _ridge(X, y, self.lam)
+
+    def predict(self, X):
+        return list(X @ self.w + self.b)
+
+
+class Keywords(Renamed):
+    """ridge"""
+
+    def __init__(self, **options):
+        self.lam = options.get("reg_strength", 1.0)
+
+
+class OddlyNamed(Renamed):
+    """ridge"""
+
+    def __init__(self, stiffness=1.0):
+        self.lam = stiffness
+
+
+class ColumnTargets(Renamed):
+    """ridge"""
+
+    def fit(self, X, y):
+        super().fit(X, y[:, 0])
+
+
+class Frames(Renamed):
+    """ridge"""
+
+    def fit(self, X, y):
+        super().fit(X.to_numpy(), y.to_numpy())
+
+    def predict(self, X):
+        return super().predict(X.to_numpy())
+
+
+class DataInConstructor:
+    """ridge"""
+
+    def __init__(self, y, X, lam):
+        self.y, self.X, self.lam = y, X, lam
+
+    def fit(self):
+        result = Renamed(self.lam, False)
+        result.fit(self.X, self.y)
+        return result
+
+
+def factory(alpha):
+    """ridge"""
+    return Renamed(alpha, False)
+
+
+def weights_and_bias(X, y, lam):
+    """ridge"""
+    return _ridge(X, y, lam)
+
+
+def bias_last(y, tx, lambda_):
+    """ridge"""
+    return np.r_[_ridge(tx, y, lambda_)]
+
+
+def weights_only(X, y, lam):
+    """ridge"""
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y), 0
+
+
+def closure(X, y, alpha):
+    """ridge"""
+    w, b = _ridge(X, y, alpha)
+    return lambda rows: rows @ w + b
+
+
+class GivesProbabilities:
+    """logistic_regression"""
+
+    def __init__(self, l2=0.0):
+        self.l2 = l2
+
+    def train(self, X, y):
+        self.theta = _newton(_ones(X), y, self.l2)
+
+    def predict(self, X):
+        return _sigmoid(_ones(X) @ self.theta)
+
+
+class CallerAddsOnes:
+    """logistic_regression
+
+    X must already have a column of ones.
+    """
+
+    def fit(self, X, y):
+        self.theta = _newton(X, y)
+
+    def predict_proba(self, X):
+        return _sigmoid(X @ self.theta)
+
+    def predict(self, X):
+        return self.predict_proba(X) > 0.5
+
+
+class AlphaIsTheStep:
+    """logistic_regression"""
+
+    def __init__(self, alpha=1e-4):
+        self.alpha = alpha
+
+    def fit(self, X, y, epochs=20):
+        A = _ones(X)
+        self.theta = np.zeros(A.shape[1])
+        for _ in range(epochs):
+            self.theta -= self.alpha * A.T @ (_sigmoid(A @ self.theta) - y) / len(y)
+
+    def predict_prob(self, X):
+        return _sigmoid(_ones(X) @ self.theta)
+
+    def predict(self, X):
+        return (self.predict_prob(X) > 0.5).astype(int)
+
+
+class CostUnderAPenaltysName(GivesProbabilities):
+    """logistic_regression"""
+
+    def __init__(self, regularization=1.0):
+        self.l2 = 1 / regularization
+
+
+class FeaturesInRows:
+    """logistic_regression"""
+
+    def fit(self, X, Y):
+        self.theta = _newton(_ones(X.T), Y.reshape(X.shape[1]))
+
+    def predict(self, X):
+        return _sigmoid(self.theta[1:] @ X + self.theta[0])[None]
+
+
+def logistic_weights(X, y):
+    """logistic_regression"""
+    theta = _newton(_ones(X), y)
+    return theta[1:, None], theta[0]
+
+
+class Signs:
+    """perceptron"""
+
+    def __init__(self, n_epochs=1000):
+        self.n_epochs = n_epochs
+
+    def fit(self, X, y):
+        A, self.w = _ones(X), np.zeros(X.shape[1] + 1)
+        for _ in range(self.n_epochs):
+            wrong = np.flatnonzero(y * (A @ self.w) <= 0)
+            if not len(wrong):
+                break
+            for i in wrong:
+                self.w += y[i] * A[i] * (y[i] * (A[i] @ self.w) <= 0)
+
+    def predict(self, X):
+        return np.where(_ones(X) @ self.w > 0, 1, -1)
+
+
+class SignsInBitsOut(Signs):
+    """perceptron"""
+
+    def predict(self, X):
+        return super().predict(X) > 0
+
+
+class OneHot:
+    """knn_classifier"""
+
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X, Y):
+        self.X, self.y = X, Y.argmax(axis=1)
+
+    def predict(self, X):
+        return _votes(self.X, self.y, X, self.k)
+
+
+class WithConfidences:
+    """knn_classifier"""
+
+    def fit(self, X, y):
+        self.X, self.y = X, y
+
+    def predict(self, X, k=1):
+        votes = _votes(self.X, self.y, X, k)
+        return np.unique(self.y)[votes.argmax(axis=1)], votes.max(axis=1)
+
+
+class BothTasks:
+    """knn_classifier"""
+
+    def __init__(self, k=3, task="regression"):
+        self.k, self.task = k, task
+
+    def fit(self, X, y):
+        self.X, self.y = X, y
+
+    def predict(self, x):
+        near = self.y[np.linalg.norm(self.X - x, axis=1).argsort()[: self.k]]
+        return np.bincount(near).argmax() if self.task == "classification" else near.mean()
+
+
+def all_at_once(X_test, X_train, y_train, k):
+    """knn_classifier"""
+    return np.unique(y_train)[_votes(X_train, y_train, X_test, k).argmax(axis=1)]
+
+
+class PredictClusters:
+    """kmeans"""
+
+    def __init__(self, K=2):
+        self.K = K
+
+    def predict(self, X):
+        self.centroids, labels = _lloyd(X, _start(X, self.K))
+        return labels.astype(float)
+
+
+class FitOnlyStores(PredictClusters):
+    """kmeans"""
+
+    def fit(self, X):
+        self.X = X
+
+
+class KeepsGroups:
+    """kmeans"""
+
+    def __init__(self, groups_wanted):
+        self.k = groups_wanted
+
+    def fit(self, X):
+        self.centers = _start(X, self.k)  # the start, and not the result
+        labels = _lloyd(X, self.centers)[1]
+        self.clusters = [list(np.flatnonzero(labels == j)) for j in range(self.k)]
+
+
+def centres_and_labels(X, k):
+    """kmeans"""
+    return _lloyd(X, _start(X, k))
+
+
+def labels_and_centres(k, data):
+    """kmeans"""
+    return _lloyd(data, _start(data, k))[::-1]
+
+
+def from_starts(X, initial_centroids):
+    """kmeans"""
+    return _lloyd(X, initial_centroids)[0]
+
+
+class TransformOnly:
+    """pca"""
+
+    def transform(self, X, n_components):
+        return (X - X.mean(axis=0)) @ _axes(X)[:n_components].T
+
+
+class ScoresInRows:
+    """pca"""
+
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X):
+        self.mean, self.V = X.mean(axis=0), _axes(X)[: self.k]
+
+    def transform(self, X):
+        return self.V @ (X - self.mean).T
+
+
+def every_axis(X):
+    """pca"""
+    return _axes(X).T, np.linalg.svd(X - X.mean(axis=0))[1]
+
+
+def of_one_number(z):
+    """sigmoid"""
+    return 1 / (1 + math.exp(-z))
+
+
+class CalledSigmoid:
+    """sigmoid"""
+
+    def __call__(self, x):
+        return _sigmoid(x)
+
+
+def of_one_pair(a, b, sigma):
+    """rbf_kernel"""
+    return np.exp(-np.sum((a - b) ** 2) / (2 * sigma**2))
+
+
+def makes_a_kernel(gamma):
+    """rbf_kernel"""
+    return lambda a, b: np.exp(-gamma * np.sum((a - b) ** 2))
+
+
+def deviation_first(mu, sigma, x):
+    """gaussian_pdf"""
+    return np.exp(-(((x - mu) / sigma) ** 2) / 2) / (sigma * math.sqrt(2 * math.pi))
+
+
+def sigma_is_the_variance(x, mu, sigma):
+    """gaussian_pdf"""
+    return deviation_first(mu, sigma**0.5, x)
+
+
+def predictions_first(y_hat, y):
+    """log_loss"""
+    return -np.mean(y * np.log(y_hat) + (1 - y) * np.log(1 - y_hat))
+
+
+def of_class_one(actual, predicted):
+    """recall"""
+    return np.sum((actual == 1) & (predicted == 1)) / np.sum(actual == 1)
+
+
+def of_a_list(labels):
+    """entropy"""
+    return of_shares(np.array([labels.count(one) for one in set(labels)]) / len(labels))
+
+
+def of_shares(probs):
+    """entropy"""
+    return -np.sum(probs * np.log2(probs))
+
+
+def two_children(left, right, parent):
+    """information_gain"""
+    after = sum(len(one) * of_a_list(list(one)) for one in (left, right)) / len(parent)
+    return of_a_list(list(parent)) - after

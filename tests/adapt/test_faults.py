@@ -1,0 +1,158 @@
+"""Adaptation hides no fault, and an unconfirmed guess fails nobody."""
+
+import inspect
+import pkgutil
+
+import numpy as np
+import pytest
+
+from conformance.catalogue import find_spec, method_ids
+from conformance.child.adapt import bind, probing
+from conformance.messages import Source
+from tests.adapt import shapes
+from tests.checking import account, failed, from_text, judge
+
+PRELUDE = inspect.getsource(shapes)
+NEIGHBOURS = """
+class Model:
+    def __init__(self, n_neighbors):
+        self.k = n_neighbors
+    def fit(self, X, y):
+        self.X, self.y = X, y
+    def predict(self, X):
+        labels = all_at_once(X, self.X, self.y, self.k)
+        return {}
+"""
+
+
+def check(method, text, level="core", **details):
+    return judge(method, from_text(PRELUDE + text, **details), level=level)
+
+
+@pytest.mark.parametrize("wrong", ["labels.max() - labels", "labels + 1", "0 * labels"])
+def test_wrong_labels_are_no_coding(wrong):
+    record = check("knn_classifier", NEIGHBOURS.format(wrong))
+    assert (record.verdict, record.guesses) == ("deviates", []), account(record)
+
+
+def test_flipped_signs_are_no_coding():
+    text = """
+class Model(Signs):
+    def __init__(self):
+        self.n_epochs = 1000
+    def predict(self, X):
+        return -super().predict(X)
+"""
+    assert check("perceptron", text).verdict == "deviates"
+
+
+def test_signs_in_place_of_the_given_labels_deviate_at_edge():
+    record = check("perceptron", "Model = Signs", level="edge")
+    assert failed(record) == {"perceptron.other-labels"}, account(record)
+
+
+@pytest.mark.parametrize(
+    ("method", "text"),
+    [
+        (
+            "pca",
+            "class Model(ScoresInRows):\n    def __init__(self, n_components):\n        self.k = n_components",
+        ),
+        (
+            "rbf_kernel",
+            "def Model(X, Y, gamma):\n    return np.exp(-gamma * np.sum((X[:, None] - Y) ** 2))",
+        ),
+        ("linear_kernel", "def Model(X, Y):\n    return Y @ X.T"),
+        ("covariance_matrix", "def Model(X):\n    return np.cov(X)"),
+        (
+            "gaussian_pdf",
+            "def Model(x, mean, variance):\n    return deviation_first(mean, variance, x)",
+        ),
+        ("logistic_regression", "class Model(CallerAddsOnes):\n    __doc__ = ''"),
+        ("ridge", "def Model(X, y, lam):\n    return _ridge(X, y, lam)[0], y.mean()"),
+        (
+            "kmeans",
+            "def Model(X, k):\n    centres, labels = centres_and_labels(X, k)\n    return centres + 0.3, labels",
+        ),
+    ],
+)
+def test_a_fault_is_not_adapted_away(method, text):
+    record = check(method, text)
+    assert record.verdict == "deviates", account(record) + record.adapter_source
+
+
+@pytest.mark.parametrize(
+    ("method", "text"),
+    [
+        ("ridge", "class Model(Renamed):\n    def __init__(self, lam):\n        self.lam = 1.0"),
+        ("ridge", "class Model(Renamed):\n    def __init__(self, jobs=1):\n        self.lam = 1.0"),
+        ("recall", "def Model(a, b):\n    return np.mean(a == b)"),
+    ],
+)
+def test_a_failure_that_rests_on_an_unconfirmed_guess_is_inconclusive(method, text):
+    record = check(method, text)
+    assert record.verdict == "inconclusive", account(record)
+    assert "def adapt(original)" in record.adapter_source
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("class Model(Renamed):\n    def __init__(self):\n        pass", "no parameter 'alpha'"),
+        (
+            "class Model:\n    def __init__(self, alpha): ...\n    def fit(self, X, y): ...",
+            "read as predict",
+        ),
+        ("def Model(X, y, alpha):\n    raise KeyError('name')", "KeyError"),
+    ],
+)
+def test_what_cannot_be_called_gets_an_adapter_to_edit(text, cause):
+    record = check("ridge", text)
+    assert record.verdict == "error" and cause in record.summary, account(record)
+    assert record.adapter_source.startswith("# To do")
+    compile(record.adapter_source, "adapter.py", "exec")
+
+
+def test_the_snippet_of_a_failure_holds_the_adapter(tmp_path, capsys):
+    path = tmp_path / "homework.py"
+    path.write_text(PRELUDE + "def fit(X, y, lam):\n    return _ridge(X, y, lam)[0], y.mean()")
+    record = judge("ridge", f"{path}:fit", level="core")
+    failure = next(one.failure for one in record.requirements if one.failure)
+    names = {}
+    exec(failure.snippet, names)
+    assert np.allclose(names["predictions"], failure.observed)
+
+
+def test_every_reference_goes_straight_through():
+    for spec in map(find_spec, method_ids()):
+        loaded = bind(pkgutil.resolve_name(spec.reference), spec.interface, Source("")).loaded
+        assert (loaded.guesses, loaded.adapter_source) == ((), ""), spec.id
+
+
+def test_a_contract_shaped_classifier_is_fitted_once():
+    fits = []
+
+    class Model(shapes.WithConfidences):
+        def __init__(self, n_neighbors):
+            pass
+
+        def fit(self, X, y):
+            fits.append(super().fit(X, y))
+
+        def predict(self, X):
+            return super().predict(X)[0]
+
+    bind(Model, find_spec("knn_classifier").interface, Source(""))
+    assert len(fits) == 1
+
+
+def test_a_probe_that_never_ends_is_cut_short(monkeypatch):
+    class Model(shapes.Signs):
+        def fit(self, X, y):
+            while y.min() == 0:
+                pass
+            super().fit(X, y)
+
+    monkeypatch.setattr(probing, "SECONDS_PER_CALL", 0.2)
+    loaded = bind(Model, find_spec("perceptron").interface, Source("")).loaded
+    assert ("labels", "-1/+1") in [(one.subject, one.value) for one in loaded.guesses]
