@@ -85,14 +85,16 @@ class AgglomerativeClustering:
         require(self.linkage in LINKAGES, f"linkage must be one of {LINKAGES}")
         clusters, nodes = Clusters(X, self.linkage), np.arange(n)
         self.labels_ = np.arange(n)
-        self.children_, paid = np.empty((n - 1, 2), dtype=int), np.empty(n - 1)
+        children, cheapest = [], []
         for step in range(n - 1):
             costs = clusters.costs()
             a, b = divmod(int(costs.argmin()), n)
-            self.children_[step], paid[step] = (nodes[a], nodes[b]), costs[a, b]
+            children.append((nodes[a], nodes[b]))
+            cheapest.append(costs[a, b])
             clusters.merge(a, b)
             nodes[a] = n + step
             if n - 1 - step == k:
                 self.labels_ = np.unique(clusters.names, return_inverse=True)[1]
+        self.children_, paid = np.array(children, dtype=int).reshape(-1, 2), np.array(cheapest)
         self.distances_ = np.sqrt(2 * paid) if self.linkage == "ward" else paid
         return self

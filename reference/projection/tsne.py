@@ -16,7 +16,7 @@ from reference.arrays import Array, as_matrix, require
 # The search for each ln β covers ±SEARCH around the data's own scale.
 SEARCH, BISECTIONS = 40.0, 32
 # At first P is exaggerated, which lets groups form and pass through each other.
-EXAGGERATION, EARLY_SHARE = 12.0, 0.2
+EXAGGERATION, EARLY_STEPS = 12.0, 100
 
 
 def conditional_affinities(X: Array, perplexity: float) -> Array:
@@ -87,8 +87,9 @@ def kl_divergence(P: Array, Y: Array) -> float:
 def descend(P: Array, Y: Array, max_iter: int) -> Array:
     """Descend with momentum. A coordinate's gain grows while it keeps moving downhill."""
     velocity, gains = np.zeros_like(Y), np.ones_like(Y)
+    early = min(EARLY_STEPS, max_iter // 2)
     for step in range(max_iter):
-        exaggeration, momentum = (EXAGGERATION, 0.5) if step < EARLY_SHARE * max_iter else (1, 0.8)
+        exaggeration, momentum = (EXAGGERATION, 0.5) if step < early else (1, 0.8)
         attraction, repulsion = forces(P, Y)
         gradient = exaggeration * attraction - repulsion
         gains = np.where(gradient * velocity < 0, gains + 0.2, np.maximum(0.8 * gains, 0.01))

@@ -52,9 +52,9 @@ def branches(children: Any, n: int) -> set[frozenset[int]] | None:
     nodes = {row: frozenset([row]) for row in range(n)}
     made = set()
     try:
-        for step, (a, b) in enumerate(children):
+        for step, (a, b) in enumerate(children[: n - 1]):
             nodes[n + step] = nodes.pop(a) | nodes.pop(b)
             made.add(nodes[n + step])
-    except (KeyError, TypeError, ValueError):
+    except (LookupError, TypeError, ValueError):
         return None
     return made

@@ -208,7 +208,9 @@ def tree(case: Case, got: Outputs, want: Expected) -> Finding | None:
         return None
     right = merges.branches(want.children, len(case.X)) or set()
     message = "children_ joins clusters that no cheapest merge joins."
-    return holds(made <= right, message, got.children, want.children)
+    return holds(
+        made <= right and len(got.children) == len(made), message, got.children, want.children
+    )
 
 
 @spec.requirement(

@@ -1,13 +1,13 @@
 """Dictionary learning: any dictionary that one more round would leave in place is right."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from conformance.kit import (
     Budget,
     Case,
-    Data,
     Expected,
     Finding,
     Interface,
@@ -35,7 +35,7 @@ LENGTH = rounding(1)
 STEP = Tolerance(
     1e-4, "a solver may stop once a round would gain under 0.01% of the objective", doubtful=5e-4
 )
-CODES = Tolerance(1e-2, "an iterative lasso solver may leave 1% of the largest code")
+CODES = Tolerance(1e-3, "an iterative lasso solver may stop within 0.1% of the least objective")
 
 
 def sparse_mixes(rng: Random, atoms: int = 3, features: int = 5) -> Case:
@@ -48,8 +48,10 @@ def sparse_mixes(rng: Random, atoms: int = 3, features: int = 5) -> Case:
         U = main * rng.choice([1, 1, -1], (n, 1)) + rng.laplace(0, 0.7, (n, atoms))
         return data.on_grid(U @ D + rng.normal(0.2, 0.4, (n, features)))
 
-    drawn: Data = {"X": draw(18), "X_new": draw(8)}
-    return Case(drawn, {"n_components": atoms, "alpha": 1.0})
+    # From some starts a correct solver crawls past a saddle point, so the best run is judged.
+    reruns = [{"X": draw(16), "seed": int(rng.integers(2**31))} for _ in range(atoms // 2)]
+    params = {"n_components": atoms, "alpha": 1.0}
+    return Case({"X": draw(16), "X_new": draw(8)}, params, reruns=reruns)
 
 
 spec = Spec(
@@ -105,19 +107,27 @@ def bounded(case: Case, got: Outputs, want: Expected) -> Finding:
     return at_most(lengths(got).max() - 1, LENGTH, "An atom is longer than 1.", lengths(got), 1.0)
 
 
+def one_more_round(case: Case, got: Outputs, ref: Any) -> Finding:
+    X, D, alpha = case.X.astype(float), got.atoms, case.params["alpha"]
+    U = ref.sparse_codes(X, D, alpha)
+    if not U.any():
+        return holds(False, "No row has a use for any atom.", D)
+    moved = ref.updated_atoms(X, U, D)
+    gain = ((U**2).sum(axis=0) @ (moved - D) ** 2).sum() / 2 / ref.objective(X, U, D, alpha)
+    return at_most(gain, STEP, "One more round would move the atoms.", D, moved)
+
+
 @spec.requirement("dictionary_learning.stationary", converges=True)
 def stationary(case: Case, got: Outputs, want: Expected) -> Finding | None:
-    """Given the best sparse codes for the atoms, updating the atoms gains nothing."""
+    """Given the best sparse codes, updating the atoms gains nothing, in at least one run."""
     if lengths(got).max() > 1 + LENGTH.value:
         return None
-    X, D, alpha = case.X.astype(float), got.atoms, case.params["alpha"]
-    U = want.ref.sparse_codes(X, D, alpha)
-    moved = want.ref.updated_atoms(X, U, D)
-    gain = ((U**2).sum(axis=0) @ (moved - D) ** 2).sum() / 2 / want.ref.objective(X, U, D, alpha)
-    return worst(
-        holds(U.any(), "No row has a use for any atom.", D),
-        at_most(gain, STEP, "One more round would move the atoms.", D, moved),
-    )
+    first = one_more_round(case, got, want.ref)
+    if first.outcome == "pass":
+        return first
+    runs = zip(case.runs[1:], got.reruns, strict=True)
+    findings = [first, *(one_more_round(one, run, want.ref) for one, run in runs)]
+    return min(findings, key=lambda one: np.inf if one.error is None else one.error)
 
 
 def matching_pursuit(case: Case, got: Outputs) -> Finding | None:
@@ -145,10 +155,8 @@ def codes(case: Case, got: Outputs, want: Expected) -> Finding | None:
         return matching_pursuit(case, got)
     X, D, alpha = case.X_new.astype(float), got.atoms, case.params["alpha"]
     given, best = got.codes, want.ref.sparse_codes(X, D, alpha)
-    # Where atoms are nearly parallel the codes are ill determined, but the fit and its cost are not.
-    fit = np.abs((given - best) @ D).max()
-    size = np.abs(np.abs(given).sum(axis=1) - np.abs(best).sum(axis=1)).max()
-    error = max(fit, size) / np.linalg.norm(X, axis=1).max()
+    # Where atoms are nearly parallel the codes are ill determined, but their cost is not.
+    error = abs(want.ref.objective(X, given, D, alpha) / want.ref.objective(X, best, D, alpha) - 1)
     return at_most(error, CODES, "The codes do not minimise the objective.", given, best)
 
 

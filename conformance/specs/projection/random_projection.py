@@ -262,7 +262,8 @@ def drawn_at_each_call(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool
         expected = case.X_new @ matrix(got).T
         lengths = np.linalg.norm(got.projected), np.linalg.norm(expected)
         cosine = (got.projected * expected).sum() / np.prod(lengths)
-        return not got.origin.any() and abs(cosine) < 0.6 and 0.5 < lengths[0] / lengths[1] < 2
+        is_as_long = 0.5 < lengths[0] / lengths[1] < 2
+        return bool(is_as_long and abs(cosine) < 0.6 and not got.origin.any())
 
     large = [one for one in failed if one.case.params["n_components"] >= 20]
     return len(large) > 1 and all(is_unrelated(one.case, one.got) for one in large)

@@ -45,6 +45,10 @@ def text_and(rng: Random, extra: list[list[str]]) -> Data:
     return {"sentences": [*sentences[:5], *extra, *sentences[5:]]}
 
 
+def rare_word(rng: Random) -> Data:
+    return {"sentences": [*text(rng)["sentences"] * 80, ["old", "heron", "sees"]]}
+
+
 def is_well_posed(case: Case) -> bool:
     k, words = case.params["n_components"], sorted({w for one in case.sentences for w in one})
     counts = reference.cooccurrences(case.sentences, words, case.params["window"])
@@ -53,7 +57,7 @@ def is_well_posed(case: Case) -> bool:
     U, S, _ = np.linalg.svd(reference.positive_pmi(counts))
     # Scaling a vector to length 1 must not blow up its rounding errors.
     lengths = np.linalg.norm(U[counts.any(axis=1), :k], axis=1)
-    return bool(S[k - 1] > GAP * S[k] + 1e-3 and lengths.min() > 1 / counts.sum())
+    return bool(S[k - 1] > GAP * S[k] + 1e-3 and lengths.min() > 0.005)
 
 
 def halves(case: Case) -> list[Case]:
@@ -151,8 +155,8 @@ for id, statement, source in [
 spec.situation(
     "word_embedding.rare-words",
     "stress",
-    "It is right when one pair is a thousand times commoner than the others.",
-    generated(partial(text_and, extra=[["the", "a"] * 1000]), 1, **USUAL),
+    "It is right when a word occurs once among thousands.",
+    generated(rare_word, 1, **USUAL),
 )
 
 WEIGHTED = "(U * S)"
