@@ -26,6 +26,9 @@ ORIGIN = "self.kernel.origin(X)"
 def two_classes(rng: Random, kernel: str, rows: data.Span = (16, 24)) -> Case:
     """Few rows, so that each counts, and mild ones, which a fixed step can cope with."""
     drawn = data.classes(rng, 2, rows, features=(2, 3), separation=1.8, stretch=1.3, offset=0.7)
+    if kernel == "poly":
+        # Even with no gamma, the kernel must stay small: SMO gives up on steps below about 1e-5.
+        drawn |= {name: drawn[name] / 2 for name in ("X", "X_new")}
     return Case(drawn, {"kernel": kernel}, needs=NEEDS[kernel])
 
 
@@ -33,7 +36,7 @@ def source(
     kernel: str, count: int, make: Callable[..., Case] = two_classes, **choices: Any
 ) -> CaseSource:
     """Return cases for one kernel. The other kernels' parameters are set too, and must not count."""
-    usual = {"gamma": [0.4], "degree": [3], "coef0": [0.5]}
+    usual: Data = {"gamma": [0.4], "degree": [3], "coef0": [0.5]}
     drawn = generated(partial(make, kernel=kernel), count, **(choices | usual | choices))
     return CaseSource(kernel, drawn.draw, count)
 

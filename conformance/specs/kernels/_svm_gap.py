@@ -16,6 +16,7 @@ MARGIN_SLACK = 1e-3
 UNEXPLAINED = 1e-4
 # A target that asks for a side of the boundary, but for no margin.
 SIDE = 1e-12
+WEIGHT_FOR_INTERCEPT = ("penalised-intercept", "no-intercept")
 
 
 def signs(case: Case, labels: Array) -> Array:
@@ -40,6 +41,9 @@ class Problem:
         self.beta, self.f, self.y = solved["beta"], solved["f"], signs(case, case.y)
         self.alpha, self.margins = self.beta * self.y, self.y * self.f[: self.n]
         self.C, self._origin = case.params["C"], solved["origin"]
+        # With no row on the margin, the textbook's formulas give no b, and its fallbacks only guess.
+        is_bounded = np.isclose(np.abs(self.beta[self.beta != 0]), self.C, rtol=1e-9, atol=0).all()
+        self.is_b_open = is_bounded and not any(map(want.follows, WEIGHT_FOR_INTERCEPT))
         if not want.follows("squared-hinge"):
             # A C that no multiplier reaches can be lowered, and the optimum stays: a hard margin.
             self.C = min(self.C, np.abs(self.alpha).max())
@@ -63,12 +67,12 @@ class Problem:
         ||w - w*|| is at least the shortest length that turns the optimum's values into these, up
         to a constant. No term minds which b of an optimal interval is taken.
         """
-        margins = self.y * f[: self.n]
+        change = f - self.f - np.mean(f - self.f)
+        margins = self.y * (self.f + change if self.is_b_open else f)[: self.n]
         terms = self.loss(margins) - self.loss(self.margins) + self.alpha * (margins - self.margins)
         rows = np.maximum(np.abs(terms) - self.C * MARGIN_SLACK, 0).sum()
         K = self.gram(np.vstack([self.case.X, self.case.X_new]))
         K = K - K.mean(axis=0) - K.mean(axis=1)[:, None] + K.mean()
-        change = f - self.f - np.mean(f - self.f)
         ridge = UNEXPLAINED * np.abs(K.diagonal()).mean() * np.eye(len(K))
         return float(rows + abs(change @ np.linalg.solve(K + ridge, change)) / 2) / self.least
 

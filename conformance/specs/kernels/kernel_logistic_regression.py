@@ -5,6 +5,7 @@ import numpy as np
 from conformance.kit import (
     Budget,
     Case,
+    Data,
     Expected,
     Finding,
     Interface,
@@ -29,7 +30,7 @@ SLACK = Tolerance(
     doubtful=2e-2,
 )
 # Descent on the multipliers slows with the square of the kernel's size, so that is kept near 1.
-POLYNOMIAL = {"degree": [2, 3], "gamma": [0.2, 0.1, 0.25], "coef0": [1.25, 0.5, 0.0, 0.8]}
+POLYNOMIAL: Data = {"degree": [2, 3], "gamma": [0.4, 0.7, 1.25], "coef0": [1.25, 0.5, 0.0, 0.8]}
 
 spec = Spec(
     id=ID,

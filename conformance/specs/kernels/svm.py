@@ -7,6 +7,7 @@ import numpy as np
 from conformance.kit import (
     Budget,
     Case,
+    Data,
     Expected,
     Finding,
     Interface,
@@ -35,7 +36,7 @@ GAP = Tolerance(
     "fixed steps, and SMO with random pairs, come to rest about 1% above the least objective",
     doubtful=3e-2,
 )
-POLYNOMIAL = {"degree": [2, 3], "gamma": [0.4, 0.2, 0.25], "coef0": [1.5, 0.5, 0.0, 1.0]}
+POLYNOMIAL: Data = {"degree": [2, 3], "gamma": [0.25, 2.0, 0.4], "coef0": [2.0, 0.5, 0.0, 1.0]}
 
 spec = Spec(
     id="svm",
@@ -62,7 +63,7 @@ spec = Spec(
         for one in (
             source("linear", 6, C=[3.0, 0.3, 5.0, 1.0, 2.0, 0.6]),
             source("rbf", 4, C=[2.0, 20.0, 0.5, 6.0], gamma=[0.3, 0.15, 0.5, 1.5]),
-            source("poly", 4, C=[1.0, 0.5, 3.0, 2.0], **POLYNOMIAL),
+            source("poly", 6, C=[3.0, 0.5, 4.0, 2.0, 1.0], **POLYNOMIAL),
             source("linear", 2, cases.few_rows, C=[0.5, 1.5]),
             source("rbf", 2, cases.few_rows, C=[1.0, 4.0], gamma=[0.2, 0.6]),
             source("linear", 1, cases.separable, C=[20.0]),
@@ -91,7 +92,9 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
         f = np.r_[got.fitted, got.decisions]
         message = "The decision values are not those of a minimiser: the duality gap is open."
         return at_most(problem.gap_of_values(f), GAP, message, f, problem.f)
-    zeros = got.zeros[np.isfinite(got.zeros).all(axis=1)]
+    if problem.is_b_open:
+        return None
+    zeros = got.zeros[np.isfinite(got.zeros).all(axis=1)] if got.has("zeros") else case.X[:0]
     expected = np.unique(case.y)[(problem.f[len(case.X) :] > 0).astype(int)]
     message = "No minimiser has this boundary: the duality gap is open."
     gap = problem.gap_of_boundary(zeros, got.labels, GAP.value)
@@ -127,9 +130,9 @@ machines.awkward_data(spec, cases.segmented)
 spec.situation(
     "svm.no-free-multiplier",
     "edge",
-    "It is right when no row lies on the margin, so that b has a whole interval.",
-    cases.segmented(source("linear", 1, cases.balanced, C=[0.01])),
-    cases.segmented(source("rbf", 1, cases.balanced, C=[0.05])),
+    "w is right, and b is a number, when no row lies on the margin.",
+    cases.segmented(source("linear", 1, cases.balanced, C=[0.004])),
+    cases.segmented(source("rbf", 1, cases.balanced, C=[0.02])),
 )
 
 machines.conventions(spec)

@@ -44,6 +44,11 @@ def is_steps(case: Case) -> bool:
     return "is_xor" not in case.data
 
 
+def is_whole(case: Case) -> bool:
+    """With a row less the batches are uneven, and exclusive-or needs all of its data."""
+    return len(case.X) == ROWS and (is_steps(case) or case.X_new.shape == (2 * ROWS, 2))
+
+
 def whole_numbers(rng: Random, classes: int) -> Case:
     """Columns with four of each sign are both integers and standardised."""
     case = steps(rng, classes)
@@ -73,7 +78,7 @@ def exclusive_or(rng: Random, classes: int) -> Case:
     ]
     params = {"learning_rate_init": SHORT_STEP, "max_iter": 1, "hidden_layer_sizes": [12]}
     return Case(
-        {"X": X, "y": y, "X_new": np.vstack([X, data.queries(rng, X, 8)]), "is_xor": True},
+        {"X": X, "y": y, "X_new": np.vstack([X, data.queries(rng, X, ROWS)]), "is_xor": True},
         PLAIN_DESCENT | params,
         reruns=[{}, *tries],
     )

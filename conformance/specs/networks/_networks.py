@@ -7,6 +7,7 @@ from typing import Any
 from conformance.interface import Role
 from conformance.kit import (
     Case,
+    Data,
     Interface,
     Observation,
     Parameter,
@@ -53,10 +54,10 @@ def network_spec(
 
     def source(make: Any, count: int, which: int = 0, **details: Any) -> CaseSource:
         choices = {key: details.pop(key) for key in list(details) if key not in ("needs", "size")}
-        usual = {"hidden_layer_sizes": SHAPES[:1], "activation": ["tanh"]}
+        usual: Data = {"hidden_layer_sizes": SHAPES[:1], "activation": ["tanh"]}
         return generated(partial(make, classes=classes[which], **details), count, **usual | choices)
 
-    each = {"activation": list(ACTIVATIONS), "hidden_layer_sizes": SHAPES[:2]}
+    each: Data = {"activation": list(ACTIVATIONS), "hidden_layer_sizes": SHAPES[:2]}
     spec = Spec(
         id=id,
         title=f"Neural network {role}",
@@ -75,6 +76,7 @@ def network_spec(
             source(cases.steps, 3, size=cases.LONG_STEP, **each),
             source(cases.exclusive_or, 1, hidden_layer_sizes=[[12]]),
         ],
+        domain=cases.is_whole,
         library=("sklearn.neural_network", "torch.nn", "torch.autograd", "keras", "tensorflow"),
     )
     for judge, alone in [

@@ -35,7 +35,7 @@ def flat(layers: Layers) -> Array:
 def fits(got: Outputs) -> list[Layers]:
     """Return the weights of each fit but the repeated one, or none if that came out otherwise."""
     found = [layers for run in (got, *got.reruns) if (layers := layers_of(run))]
-    if len(found) <= max(len(got.reruns), 1) or not np.array_equal(*map(flat, found[:2])):
+    if len(found) <= max(len(got.reruns), 1) or not np.array_equal(flat(found[0]), flat(found[1])):
         return []
     return found[1:]
 
