@@ -4,7 +4,8 @@
 
 Each class is graded from cold in a process of its own. "Students" is the CPU time inside their
 fits and calls, on hidden and public cases alike. "Ours" is all other CPU time: the grader, the
-template, and the forking, confining and loading of each worker.
+template, and the forking, confining and loading of each worker, with the one fit that may be
+made to see how a candidate is called.
 """
 
 import argparse

@@ -14,7 +14,7 @@ import landlockpy
 from landlockpy import AccessFS, Scope
 
 from conformance.child.lifetime import die_with_parent
-from conformance.child.syscalls import confine_calls
+from conformance.child.syscalls import common_rules, confine_calls
 
 SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /usr/share/fonts
@@ -54,7 +54,11 @@ class Confinement:
         self.guards = ("landlock" if self._landlock else "separate-user", "seccomp", "rlimits")
         self._libraries = _library_folders()
         system = {Path(name).resolve() for name in SYSTEM.split() if os.path.exists(name)}
-        self._readable = self._libraries | system
+        self._readable = {
+            path: READING if path.is_dir() else AccessFS.READ_FILE
+            for path in self._libraries | system
+        }
+        self._calls = common_rules()
 
     def apply(self, scratch: str) -> None:
         """Confine this process for good."""
@@ -65,7 +69,7 @@ class Confinement:
             _become_nobody(scratch)
         _drop_capabilities()
         die_with_parent()
-        confine_calls()
+        confine_calls(self._calls)
 
     def verify(self, secrets: list[Path]) -> None:
         """Raise Unavailable unless libraries can be read and secrets cannot. Call after apply."""
@@ -91,8 +95,10 @@ class Confinement:
     def _restrict_files(self, scratch: str) -> None:
         own = [Path("/proc/self", name) for name in OWN_PROCESS]
         with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-            for path in (*self._readable, *filter(Path.exists, own)):
-                rules.allow_path(path, READING if path.is_dir() else AccessFS.READ_FILE)
+            for path, access in self._readable.items():
+                rules.allow_path(path, access)
+            for path in filter(Path.exists, own):
+                rules.allow_path(path, AccessFS.READ_FILE)
             rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
             rules.allow_path(scratch, WRITING)
             rules.restrict()

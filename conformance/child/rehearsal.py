@@ -27,13 +27,13 @@ INTERFACE = Interface(
     "classifier",
     ("X", "y"),
     {"labels": Observation("call", "predict", ("X_new",), "q", "labels")},
-    (Parameter("random_state", optional=True),),
+    (Parameter("n_clusters", ("k",)), Parameter("random_state", optional=True)),
 )
 
 
 class Model:
-    def __init__(self, random_state: int = 0, size: int = 1) -> None:
-        self.size = size
+    def __init__(self, random_state: int = 0, k: int = 1, size: int = 1) -> None:
+        self.size = k * size
 
     def fit(self, X: Any, y: Any) -> None:
         self.label = y[0]

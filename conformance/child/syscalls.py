@@ -34,8 +34,15 @@ UNSUPPORTED = "fallocate setxattr lsetxattr fsetxattr removexattr lremovexattr f
 IGNORED = "chmod fchmod fchmodat utime utimes futimesat utimensat"
 
 
-def confine_calls() -> None:
-    """Install the filter on this process, which must have one thread."""
+def confine_calls(rules: seccomp.SyscallFilter) -> None:
+    """Complete the common rules, and install them on this process, which must have one thread."""
+    for call in ("kill", "tgkill"):
+        rules.add_rule(seccomp.ERRNO(errno.EPERM), call, seccomp.Arg(0, seccomp.NE, os.getpid()))
+    rules.load()
+
+
+def common_rules() -> seccomp.SyscallFilter:
+    """Return the rules that are the same for every worker, and so are made before the fork."""
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
 
     def answer(code: int, call: str | int, *conditions: seccomp.Arg) -> None:
@@ -53,8 +60,6 @@ def confine_calls() -> None:
         for call in calls:
             answer(code, call)
     answer(errno.EPERM, "clone", _masked(0, CLONE_THREAD, 0))
-    for call in ("kill", "tgkill"):
-        answer(errno.EPERM, call, seccomp.Arg(0, seccomp.NE, os.getpid()))
     for call in ("prlimit64", "sched_setaffinity"):
         answer(errno.EPERM, call, seccomp.Arg(0, seccomp.NE, 0))
     answer(errno.EPERM, "prctl", _masked(0, 2**32 - 1, PR_SET_PDEATHSIG))
@@ -69,7 +74,7 @@ def confine_calls() -> None:
     for call, flags in (("open", 1), ("openat", 2)):
         for mode in (os.O_RDONLY, os.O_ACCMODE):
             answer(errno.EPERM, call, _masked(flags, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC))
-    rules.load()
+    return rules
 
 
 def _masked(position: int, mask: int, value: int) -> seccomp.Arg:

@@ -41,7 +41,7 @@ class Batch:
             try:
                 files = unpack(submission.entries, self._assignment.submission_mb)
             except Refused as refusal:
-                yield submission, self._all("unloadable", f"Refused: {refusal}")
+                yield submission, self._all("unloadable", str(refusal))
                 continue
             key = self._store.key(files)
             if stored := self._store.get(key):
@@ -62,9 +62,7 @@ class Batch:
                 try:
                     files = unpack(group[0].entries, self._assignment.submission_mb)
                 except Refused as refusal:
-                    yield from (
-                        (one, self._all("unloadable", f"Refused: {refusal}")) for one in group
-                    )
+                    yield from ((one, self._all("unloadable", str(refusal))) for one in group)
                     continue
                 running[pool.submit(files)] = self._store.key(files), group
             for future in wait(running, return_when=FIRST_COMPLETED).done:

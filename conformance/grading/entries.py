@@ -23,6 +23,9 @@ UTF8_FLAG = 0x800
 class Refused(Exception):
     """One submission cannot be unpacked. The message is a sentence for its author."""
 
+    def __str__(self) -> str:
+        return f"Refused: {self.args[0]}"
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from conformance.child.notebook import code_cells
 from conformance.errors import UsageError
+from conformance.grading.names import bare
 
 CODE = (".py", ".ipynb")
 # The folder for uploads that a later one of the same name has replaced.
@@ -89,7 +90,7 @@ class Code:
             Target(file, name)
             for file in files
             for name in dict.fromkeys(one for one, _ in DEFINITION.findall(self._texts[file]))
-            if name and _letters(name) == _letters(symbol)
+            if name and bare(name) == bare(symbol)
         ]
 
 
@@ -97,10 +98,6 @@ def _text(name: str, content: bytes) -> str:
     if name.endswith(".ipynb"):
         return "\n".join(code_cells(name, content).values())
     return content.decode("utf-8-sig", errors="replace")
-
-
-def _letters(name: str) -> str:
-    return name.replace("_", "").casefold()
 
 
 def _most_recent_first(name: str) -> tuple[bool, str]:

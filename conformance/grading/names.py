@@ -82,7 +82,7 @@ def blackboard(
 
     def evidence(cut: int) -> tuple[int, bool, int]:
         listed = sum("_".join(head[cut:]).casefold() in known for head in heads)
-        return listed, _letters("".join(heads[0][:cut])) == _letters(title), cut
+        return listed, bare("".join(heads[0][:cut])) == bare(title), cut
 
     cut = max(range(1, shared + 1), key=evidence)
     return [_attempt(found, cut) if found else None for found in matches]
@@ -97,5 +97,6 @@ def _attempt(found: re.Match[str], cut: int) -> Upload | None:
     return None
 
 
-def _letters(text: str) -> str:
+def bare(text: str) -> str:
+    """Return only the letters and digits, in lower case."""
     return re.sub(r"[\W_]", "", text).casefold()

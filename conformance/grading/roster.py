@@ -9,6 +9,7 @@ from pathlib import Path
 from conformance.errors import UsageError
 from conformance.grading.assignment import Assignment
 from conformance.grading.intake import Submission
+from conformance.grading.names import bare
 from conformance.grading.score import figure
 from conformance.grading.sheet import Row, read_sheet
 from conformance.render.escape import spreadsheet_text
@@ -37,7 +38,7 @@ class Roster:
             )
         self._sheet, self._assignment, self._headings = sheet, assignment, sheet.header.cells
         self.site = _site(self._headings)
-        letters = list(map(_letters, self._headings))
+        letters = list(map(bare, self._headings))
         self._ids = [letters.index(name) for name in IDS if name in letters]
         if not self._ids or (self.site == "moodle" and "identifier" not in letters):
             # Headings are in the instructor's language, but the columns keep their order.
@@ -137,9 +138,7 @@ class Roster:
         if asked is not None:
             found = [i for i in titles if asked == self._headings[i]]
             found = found or [
-                i
-                for i in titles
-                if _letters(asked) in (_letters(titles[i]), _letters(self._headings[i]))
+                i for i in titles if bare(asked) in (bare(titles[i]), bare(self._headings[i]))
             ]
             return self._only(found, list(titles), f"is called {asked!r}")
         if self.site == "moodle":
@@ -147,7 +146,7 @@ class Roster:
         own = [i for i in titles if self._holds_marks(i)]
         title = self._assignment.title
         for fits in (
-            lambda i: _letters(titles[i]) == _letters(title),
+            lambda i: bare(titles[i]) == bare(title),
             lambda i: i in own and _starts_alike(titles[i], title),
             lambda i: (
                 own == [i]
@@ -164,7 +163,7 @@ class Roster:
             return bool(BLACKBOARD_COLUMN.fullmatch(heading))
         if self.site == "canvas":
             return bool(CANVAS_COLUMN.fullmatch(heading) and not CANVAS_TOTAL.search(heading))
-        return _letters(heading) in MARKS
+        return bare(heading) in MARKS
 
     def _only(self, found: list[int], offered: list[int], wanted: str) -> int:
         if len(found) == 1:
@@ -194,7 +193,7 @@ class Roster:
     def _maximum(self) -> float | None:
         """Return what the column is out of, if the sheet says."""
         text = self._maxima.get(self._column) if self._maxima else ""
-        letters = list(map(_letters, self._headings))
+        letters = list(map(bare, self._headings))
         if "maximumgrade" in letters:
             text = self.rows[0].get(letters.index("maximumgrade"))
         elif self.site == "moodle" and ("identifier" not in letters or "scale" in letters):
@@ -213,7 +212,7 @@ class Roster:
 
 def _site(headings: list[str]) -> str | None:
     """Return whose sheet has these headings, or None if they are not a roster's."""
-    letters = set(map(_letters, headings))
+    letters = set(map(bare, headings))
     if _moodle_grade(headings):
         return "moodle"
     if "id" in letters and letters & {"section", "sisloginid", "sisuserid"}:
@@ -227,11 +226,11 @@ def _site(headings: list[str]) -> str | None:
 
 def _moodle_grade(headings: list[str]) -> int | None:
     """Find "Grade" in any language: a later heading is "Last modified (grade)"."""
-    letters = list(map(_letters, headings))
+    letters = list(map(bare, headings))
     if "identifier" in letters and "grade" in letters:
         return letters.index("grade")
     bracketed = {
-        _letters(word) for one in headings for word in re.findall(r"\S\s*\(([^\d()]+)\)$", one)
+        bare(word) for one in headings for word in re.findall(r"\S\s*\(([^\d()]+)\)$", one)
     }
     return next(
         (i for i, one in enumerate(letters) if one in bracketed and len(bracketed) > 1), None
@@ -251,11 +250,7 @@ def _starts_alike(first: str, second: str) -> bool:
 
 
 def _is_points_row(row: Row) -> bool:
-    return any("pointspossible" in _letters(cell) for cell in row.cells)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).casefold()
+    return any("pointspossible" in bare(cell) for cell in row.cells)
 
 
 def _key(id: str) -> str:

@@ -32,6 +32,6 @@ def judge_paths(
     try:
         files = unpack(entries, assignment.submission_mb)
     except Refused as refusal:
-        return [Outcome("unloadable", f"Refused: {refusal}")] * len(plan.tasks)
+        return [Outcome("unloadable", str(refusal))] * len(plan.tasks)
     with Marker(plan, secrets, sorted(slow_imports(files))) as marker:
         return marker.judge(files, so_far)
