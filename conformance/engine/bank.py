@@ -72,7 +72,7 @@ class Bank:
 def sources_of(spec: Spec) -> list[tuple[str | None, CaseSource]]:
     """Return every source of cases, with the id of its situation; None is core."""
     awkward = [(one.id, source) for one in spec.situations for source in one.sources]
-    return [(None, source) for source in spec.cases] + awkward
+    return [*((None, source) for source in spec.cases), *awkward]
 
 
 def draw_cases(spec: Spec, seed: int) -> list[Case]:
