@@ -130,3 +130,18 @@ def test_birch_with_no_branching_factor_is_inconclusive():
 def test_birch_may_finish_in_other_ways(edits):
     record = judge("birch", edited("birch", edits))
     assert record.verdict == "conforms", account(record)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"np.where(offers == best, second, best)": "best"},
+        {"R.diagonal() + total": "R.diagonal().clip(0) + total"},
+        {"R.diagonal() + A.diagonal() > 0": "R.diagonal() > 0"},
+    ],
+    ids=["own-offer-among-rivals", "self-responsibility-clipped", "responsibility-decides"],
+)
+def test_mistakes_that_leave_no_exemplars_get_no_other_name(edits):
+    record = judge("affinity_propagation", showing_only_labels("affinity_propagation", edits))
+    assert record.verdict == "deviates", account(record)
+    assert named(record) in ([], ["exemplars-never-emerge"]), account(record)

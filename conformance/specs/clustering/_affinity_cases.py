@@ -128,6 +128,13 @@ def scattered(rng: Random) -> Case:
     return case.with_params(preference=preference, damping=0.5).replace(needs=("preference",))
 
 
+def with_outlier(rng: Random) -> Case:
+    """Add a point so far off that it is an exemplar from the first round, unlike all the others."""
+    case = scattered(rng)
+    outlier = case.X.max(axis=0) + 3 * np.sqrt(-case.params["preference"])
+    return case.with_data(X=data.on_grid(rng.permutation(np.vstack([case.X, outlier]))))
+
+
 def heavily_damped(rng: Random) -> Case:
     case = scattered(rng).with_params(damping=0.9, max_iter=600, convergence_iter=60)
     return case.replace(needs=("preference", "damping", "max_iter", "convergence_iter"))
@@ -153,6 +160,6 @@ def on_a_line(rng: Random) -> Case:
 
 
 def repeated_row(rng: Random) -> Case:
-    """Repeat one row only: a repeated exemplar would tie with its copy."""
-    case = scattered(rng)
-    return case.with_data(X=rng.permutation(np.vstack([case.X, case.X[:1]])))
+    """Repeat an outermost row: a repeated exemplar would tie with its copy."""
+    case = on_a_line(rng)
+    return case.with_data(X=rng.permutation(np.vstack([case.X, case.X.max(axis=0)])))

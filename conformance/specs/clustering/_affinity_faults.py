@@ -23,16 +23,13 @@ FAULTS = [
         {"if preference is None else": "if not preference else"},
         "zero-preference",
     ),
+    # Several mistakes give these same labels, so the hint names them all.
     (
-        "rivals-without-availability",
-        "A responsibility subtracts the best rival's s(i, j), where it needs a(i, j) + s(i, j).",
+        "exemplars-never-emerge",
+        "At most a far-off point becomes an exemplar: the messages never make one. Check that "
+        "r(i, k) subtracts the best a(i, j) + s(i, j) over j ≠ k, that a(i, k) takes r(k, k) even "
+        "when negative, and that r(k, k) + a(k, k) decides.",
         {"offers = A + S": "offers = S"},
-        "clusters",
-    ),
-    (
-        "own-offer-among-rivals",
-        "The maximum in r(i, k) runs over every j, but it must leave out j = k.",
-        {"np.where(offers == best, second, best)": "best"},
         "clusters",
     ),
     (
@@ -54,21 +51,9 @@ FAULTS = [
         "clusters",
     ),
     (
-        "self-responsibility-clipped",
-        "a(i, k) uses max(0, r(k, k)), but r(k, k) enters as it is, even when negative.",
-        {"R.diagonal() + total": "np.maximum(R.diagonal(), 0) + total"},
-        "clusters",
-    ),
-    (
         "damping-reversed",
         "damping weighs the new message, but it is the share of the old one that is kept.",
         {"damping * old + (1 - damping) * new": "(1 - damping) * old + damping * new"},
         "messages",
-    ),
-    (
-        "exemplars-by-responsibility",
-        "Exemplars are the points with r(k, k) > 0, but it is r(k, k) + a(k, k) that decides.",
-        {"R.diagonal() + A.diagonal() > 0": "R.diagonal() > 0"},
-        "clusters",
     ),
 ]

@@ -106,3 +106,10 @@ def orphans(rng: Random) -> Case:
 def lone_points(rng: Random) -> Case:
     X = data.on_grid(rng.uniform(0, 1, (5, 2)) + 4 * np.arange(5)[:, None])
     return Case({"X": X, "X_new": data.queries(rng, X)}, {"bandwidth": 1.0})
+
+
+def several_seeds(rng: Random) -> Case:
+    """Start a window beside each of three lone points, and none near the other two."""
+    case = lone_points(rng)
+    seeds = data.on_grid(rng.permutation(case.X)[:3] + rng.uniform(0.2, 0.5, (3, 2)))
+    return case.with_params(seeds=seeds).replace(needs=("seeds",))

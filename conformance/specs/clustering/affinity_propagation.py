@@ -71,6 +71,7 @@ spec = Spec(
     cases=[
         generated(cases.scattered, 6, damping=[0.5, 0.7]),
         exposing(REFERENCE, OWN_SUPPORT, cases.scattered),
+        generated(cases.with_outlier, 2),
         generated(cases.heavily_damped, 2),
         generated(cases.by_default, 3),
         exposing(REFERENCE, MEAN_PREFERENCE, cases.by_default),

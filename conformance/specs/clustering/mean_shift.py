@@ -63,6 +63,7 @@ spec = Spec(
         generated(cases.neighbouring_modes, 1),
         generated(cases.long_slope, 2),
         generated(cases.seeded, 2),
+        generated(cases.several_seeds, 1),
         generated(cases.orphans, 1),
         example("iris", partial(data.named, "iris", rows=24), bandwidth=1.23),
     ],
@@ -102,9 +103,9 @@ def modes(case: Case, got: Outputs, want: Expected) -> Finding:
 
 @spec.requirement("mean_shift.complete", converges=True)
 def complete(case: Case, got: Outputs, want: Expected) -> Finding:
-    """A mode that is isolated, or that draws five points, has a centre within the bandwidth."""
+    """A mode that is isolated, seeded or reached by five points has a centre within the bandwidth."""
     groups, h = want.derive(cases.landscape)["groups"], case.params["bandwidth"]
-    is_due = np.bincount(groups) >= SMALL_BASIN
+    is_due = np.bincount(groups) >= (SMALL_BASIN if case.params["seeds"] is None else 1)
     if case.params["seeds"] is None:
         is_linked = (want.ref.distances(case.X, case.X) <= 2 * h) & (groups[:, None] != groups)
         is_due |= np.bincount(groups, is_linked.any(axis=1)) == 0
