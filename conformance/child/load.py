@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.child import bytecode
 from conformance.child.importer import Importer
 from conformance.child.layout import Layout, library_place, package_root
 from conformance.child.sources import defined_names
@@ -42,6 +43,7 @@ class Loader:
         # Whatever is drawn while loading must be the same in every worker and every run.
         random.seed(0)
         np.random.seed(0)
+        bytecode.distrust_stale()
         self._write_files()
         _extend_path(self._importer.layout.roots)
         # Swapped-in helpers and the adapter are ours or the instructor's, so they come first.
