@@ -1,6 +1,6 @@
 """What the specs of the two forests share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -45,9 +45,11 @@ def shared_cases(made: ForestCases) -> list[CaseSource]:
         (3, 2, 3, 7),
         (3, 0, 2, 53),
         (8, 0, 1, 41),
-        (8, 7, 7, 41),
+        (16, 15, 15, 41),
     ]
-    designs = [
+    # One tree that misses the best feature shows even where only the majority can be seen.
+    feature_draws += [(3, best, 3, 1) for best in range(3)] * 3
+    designs: list[Callable[[Random], Case]] = [
         *(partial(made.repeated, classes=c, features=d) for c, d in ((2, 1), (2, 3), (3, 2))),
         *(partial(made.alternating, groups=g, max_depth=k) for g, k in ((2, 1), (3, 1), (3, 2))),
         *(partial(made.alternating, groups=8, max_depth=k, own=True) for k in (1, 2)),
@@ -95,8 +97,7 @@ def forest_spec(
         ),
         cases=[*shared_cases(made), *own_cases],
         domain=is_well_posed,
-        # Rows and features are not named n and d, as no case here stays valid without some.
-        axes={"X": "rf", "y": "r", "X_new": "qf", "X_trees": "qf"},
+        axes={"X_trees": "qd"},
         library=ENSEMBLES,
         seconds=30.0,
     )

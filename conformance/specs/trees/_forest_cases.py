@@ -122,7 +122,9 @@ class ForestCases:
         X = rng.permutation(_line(rng, 24))
         case = _case(X, self.own_targets(rng, 24), X, n_estimators=1)
         seeds = rng.integers(2**30, size=SINGLE_TREES - 1).tolist()
-        return _designed("single-trees", case).replace(reruns=[{"seed": one} for one in seeds])
+        # Stating the count again keeps the reruns small while a wrong count is being tried.
+        reruns = [{"seed": seed, "n_estimators": 1} for seed in seeds]
+        return _designed("single-trees", case).replace(reruns=reruns)
 
     def lone_row(self, rng: Random, n_estimators: int) -> Case:
         """One row differs from the rest, and just the trees that drew it predict 1 there."""

@@ -1,197 +1,17 @@
-"""Mistakes in forests. As no two forests draw alike, each is also known by what it leaves behind."""
+"""Mistakes in forests, each with the sign that it leaves."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
-
 from conformance.kit import Case, Spec, Trial
-from conformance.kit.judges import ROUNDING
-from conformance.specs.trees import _chance as chance
-from conformance.specs.trees import _forest_judges as judges
+from conformance.specs.trees import _forest_signs as signs
 from conformance.specs.trees._forest_cases import experiment
-from reference.arrays import Array
+from conformance.specs.trees._forest_signs import Evidence
 
 DRAW = "rng.integers(n, size=n)"
 SAMPLES = "[bootstrap(n, rng) for _ in range(self.n_estimators)]"
 ORDER = "rng.permutation(X.shape[1])"
 MEAN = "self.tree_predictions(X).mean(axis=0)"
-
-
-class Evidence:
-    """What the designed cases showed. Reading one that was not run raises LookupError."""
-
-    def __init__(self, failed: Sequence[Trial], passed: Sequence[Trial]) -> None:
-        self.failed, self.trials = failed, [*failed, *passed]
-        self.failing = {experiment(one.case) for one in failed}
-
-    def of(self, design: str) -> list[Trial]:
-        found = [one for one in self.trials if experiment(one.case) == design]
-        if not found:
-            raise LookupError(design)
-        return found
-
-    def ones(self, trial: Trial) -> float:
-        """Return the share of the trees that predict 1 at the first query."""
-        shares = judges.class_shares(trial.case, trial.got)
-        if shares is None:
-            raise LookupError("shares")
-        return float(shares[0, 1])
-
-    @property
-    def samples(self) -> Array:
-        return judges.samples_seen(*self.of("single-trees")[0][:2])
-
-    @property
-    def trees_fit(self) -> bool:
-        """Whether the trees get right what every sample holds, so that samples can be read."""
-        findings = (judges.fit(*one) for one in self.failed)
-        return all(one is None or one.outcome == "pass" for one in findings)
-
-    @property
-    def has_many_samples(self) -> bool:
-        return self.trees_fit and len(self.samples) >= judges.ENOUGH_SAMPLES
-
-    def only(self, design: str) -> bool:
-        return self.failing == {design}
-
-
-def without_replacement(seen: Evidence) -> bool:
-    return seen.has_many_samples and not np.ptp(seen.samples.sum(axis=1))
-
-
-def last_row_never_drawn(seen: Evidence) -> bool:
-    never = np.flatnonzero(~seen.samples.any(axis=0)).tolist()
-    is_absent = judges.predictions(seen.of("lone-row")[0].got)[0] == 0
-    return seen.has_many_samples and never == [seen.samples.shape[1] - 1] and is_absent
-
-
-def too_few_draws(seen: Evidence) -> bool:
-    """Trees that stop too soon also get fewer rows right, but their leaves give a mean away."""
-    sizes, n = seen.samples.sum(axis=1), seen.samples.shape[1]
-    least = chance.plausible_totals(chance.distinct_rows(n), len(sizes))[0]
-    case, got, _ = seen.of("single-trees")[0]
-    are_grown = all(np.isin(run.means.astype("f4"), case.y).all() for run in (got, *got.reruns))
-    is_even = seen.samples.any(axis=0).all() and np.ptp(sizes) > 0
-    return seen.has_many_samples and sizes.sum() < least and bool(is_even) and are_grown
-
-
-def acts_as_one_tree(seen: Evidence) -> bool:
-    """Single trees are right, but a whole forest gives no row a mixed answer and misses some."""
-    forests = [
-        one
-        for one in seen.trials
-        if one.case.X.shape[1] == 1 and judges.has_pure_leaves(one.case) and not one.got.problems
-    ]
-    are_pure = all(
-        np.isin(got.means.astype("f4"), case.y).all()
-        if got.has("means")
-        else np.isin(got.probabilities.round(4), (0, 1)).all()
-        for case, got, _ in forests
-    )
-    missed = sum(
-        (~judges.reproduced(case, got)).sum()
-        for case, got, _ in forests
-        if experiment(case) is None and case.params["n_estimators"] > 30
-    )
-    return are_pure and missed >= 3 and not seen.samples.all() and seen.trees_fit
-
-
-def median_of_trees(seen: Evidence) -> bool:
-    """The medians are seen directly, or else a large forest returns each row's own target."""
-    large = [
-        one
-        for one in seen.trials
-        if experiment(one.case) is None and one.case.params["n_estimators"] > 30
-    ]
-    exact = np.concatenate([judges.reproduced(case, got) for case, got, _ in large])
-    return large[0].got.has("means") and exact.mean() > 0.9 and "single-trees" not in seen.failing
-
-
-# What a forest may do with d features and max_features=m: its chance of seeing feature j.
-FEATURE_DRAWS: list[tuple[str, Callable[[Array, Array, Array], Array]]] = [
-    ("first-features-only", lambda d, j, m: j < m),
-    ("features-with-replacement", lambda d, j, m: 1 - (1 - 1 / d) ** m),
-    ("last-feature-never-drawn", lambda d, j, m: (j < d - 1) * m / (d - 1)),
-    ("first-feature-never-drawn", lambda d, j, m: (j > 0) * m / (d - 1)),
-    ("ignores-max_features", lambda d, j, m: d / d),
-    ("ignores-max_features", lambda d, j, m: 1 / d),
-    ("ignores-max_features", lambda d, j, m: np.floor(d**0.5) / d),
-    ("ignores-max_features", lambda d, j, m: np.ceil(d**0.5) / d),
-    ("max_features-one-more", lambda d, j, m: (m + 1) / d),
-    ("max_features-one-less", lambda d, j, m: np.maximum(m - 1, 1) / d),
-]
-# In nats: a name must be about 400 times as likely as any other, and fit the counts well.
-CLEAR_LEAD, POOR_FIT = 6.0, 10.0
-
-
-def draws_features(name: str, seen: Evidence) -> bool:
-    """Say whether this way of drawing explains the counts of trees, and no other comes near."""
-    trials = seen.of("best-feature")
-    d, j, m, count = np.array(
-        [(c.X.shape[1], c.best, c.drawn, c.params["n_estimators"]) for c, _, _ in trials]
-    ).T
-    if judges.class_shares(*trials[0][:2]) is None:
-        # A majority shows only the ways that leave nothing to chance.
-        labels = [got.labels[0] for _, got, _ in trials]
-        certain = {"first-features-only": j < m, "ignores-max_features": d > 0}
-        return seen.only("best-feature") and np.array_equal(certain.get(name, ()), labels)
-    shares = np.array([seen.ones(one) for one in trials])
-
-    def surprise(p: Array) -> float:
-        p = np.clip(p, 1e-9, 1 - 1e-9)
-        return -float(count @ (shares * np.log(p) + (1 - shares) * np.log(1 - p)))
-
-    own = min(surprise(draw(d, j, m)) for id, draw in FEATURE_DRAWS if id == name)
-    rival = min(surprise(draw(d, j, m)) for id, draw in FEATURE_DRAWS if id != name)
-    is_best = own + CLEAR_LEAD < rival and own < surprise(shares) + POOR_FIT
-    return seen.only("best-feature") and is_best
-
-
-def votes_out_of(total: Callable[[int], int], seen: Evidence) -> bool:
-    """Say whether shares that n_estimators trees cannot give are all those of this many trees."""
-    counted = [
-        (shares, case.params["n_estimators"])
-        for case, got, _ in seen.trials
-        if not got.problems and (shares := judges.pure_shares(case, got)) is not None
-    ]
-    misfits = sum(not judges.are_votes(shares, count) for shares, count in counted)
-    fits = all(judges.are_votes(shares, total(count)) for shares, count in counted)
-    # Rounded probabilities would look the same, were it not for the forests of one tree.
-    return misfits >= 1 and fits and "single-trees" in seen.failing
-
-
-def sets_small_group_apart(seen: Evidence) -> bool:
-    """In either direction, the middle group goes with the large one."""
-    return seen.failing <= {"lopsided", "stump"} and all(
-        (judges.predictions(got) > 0.5).all() for _, got, _ in seen.of("lopsided")
-    )
-
-
-def median_leaves(seen: Evidence) -> bool:
-    return seen.failing <= {"lopsided", "stump"} and all(
-        got.means[0] < judges.LEAST_LEAF_MEAN and got.means[2] > 0.99
-        for _, got, _ in seen.of("lopsided")
-    )
-
-
-def rounds_the_mean(seen: Evidence) -> bool:
-    pure = [one for one in seen.trials if judges.has_pure_leaves(one.case)]
-    votes = (judges.vote(*one) for one in seen.failed if judges.has_pure_leaves(one.case))
-    return any(one and one.outcome == "fail" for one in votes) and all(
-        np.abs(got.probabilities @ np.unique(case.y) - got.labels).max() <= 0.5 + ROUNDING
-        for case, got, _ in pure
-    )
-
-
-def adds_up_the_trees(seen: Evidence) -> bool:
-    """Where every tree must give the same answer, the forest gives n_estimators times that."""
-    pairs = [
-        (finding.observed, finding.expected * one.case.params["n_estimators"])
-        for one in seen.failed
-        if (finding := judges.fit(*one)) and finding.outcome == "fail"
-    ]
-    return bool(pairs) and all(np.allclose(*pair, atol=1e-4) for pair in pairs)
 
 
 # As (id, hint, edits, the requirement that catches it, what shows it). Those with no
@@ -211,38 +31,38 @@ SHARED: list[Entry] = [
         "Each tree gets a fixed share of the rows, where a bootstrap draws n times with replacement.",
         {DRAW: "rng.permutation(n)[: round(2 * n / 3)]"},
         "bootstrap",
-        without_replacement,
+        signs.without_replacement,
     ),
     (
         "last-row-never-drawn",
         "The last row is never drawn: the upper end of the random range is off by one.",
         {DRAW: "rng.integers(n - 1, size=n)"},
         "bootstrap",
-        last_row_never_drawn,
+        signs.last_row_never_drawn,
     ),
     (
         "acts-as-one-tree",
         "The forest answers like a single tree: all the trees get the same sample, or only one is asked.",
         {SAMPLES: "[bootstrap(n, rng)] * self.n_estimators"},
         "bootstrap",
-        acts_as_one_tree,
+        signs.acts_as_one_tree,
     ),
     (
         "first-features-only",
         "The features are not drawn at random: a split only ever sees the first max_features columns.",
         {ORDER: "np.arange(X.shape[1])"},
         "features",
-        partial(draws_features, "first-features-only"),
+        partial(signs.draws_features, "first-features-only"),
     ),
     (
         "features-with-replacement",
         "Features are drawn with replacement, so a split often sees fewer than max_features of them.",
         {ORDER: "np.r_[rng.integers(X.shape[1], size=X.shape[1]), :X.shape[1]]"},
         "features",
-        partial(draws_features, "features-with-replacement"),
+        partial(signs.draws_features, "features-with-replacement"),
     ),
     *(
-        (id, hint, {}, "features", partial(draws_features, id))
+        (id, hint, {}, "features", partial(signs.draws_features, id))
         for id, hint in [
             (
                 "first-feature-never-drawn",
@@ -267,11 +87,11 @@ SHARED: list[Entry] = [
         ]
     ),
     (
-        "one-tree-too-many",
+        "n_estimators-one-more",
         "The forest has one tree more than n_estimators.",
         {"range(self.n_estimators)": "range(self.n_estimators + 1)"},
         "tree-count",
-        partial(votes_out_of, lambda count: count + 1),
+        partial(signs.votes_out_of, lambda count: count + 1),
     ),
     (
         "ignores-n_estimators",
@@ -279,14 +99,14 @@ SHARED: list[Entry] = [
         {},
         "tree-count",
         # Every usual default divides this.
-        partial(votes_out_of, lambda count: 1000),
+        partial(signs.votes_out_of, lambda count: 1000),
     ),
     (
         "unweighted-splits",
         "The trees set a few rows apart in place of the best split, as when the children's impurities are not weighted by their size.",
         {},
         "splits",
-        sets_small_group_apart,
+        signs.sets_small_group_apart,
     ),
 ]
 CLASSIFIER: list[Entry] = [
@@ -295,14 +115,14 @@ CLASSIFIER: list[Entry] = [
         "The trees' labels are averaged and rounded, which is a majority only for 0 and 1.",
         {"self.classes_[winners]": "np.rint(self.tree_predictions(X).mean(axis=0)).astype(int)"},
         "vote",
-        rounds_the_mean,
+        signs.rounds_the_mean,
     ),
     (
         "votes-not-divided",
         "predict_proba returns the numbers of votes, not divided by the number of trees.",
         {"(votes[..., None] == classes).mean(axis=0)": "(votes[..., None] == classes).sum(axis=0)"},
         "vote",
-        adds_up_the_trees,
+        signs.adds_up_the_trees,
     ),
 ]
 REGRESSOR: list[Entry] = [
@@ -311,28 +131,28 @@ REGRESSOR: list[Entry] = [
         "A tree's sample has fewer than n draws.",
         {DRAW: "rng.integers(n, size=2 * n // 3)"},
         "bootstrap",
-        too_few_draws,
+        signs.too_few_draws,
     ),
     (
         "median-leaves",
         "A leaf predicts the median, or the most common, of its targets, not their mean.",
         {},
         "mean",
-        median_leaves,
+        signs.median_leaves,
     ),
     (
         "median-of-trees",
         "The forest takes the median, or the most common, of the trees' predictions, not their mean.",
         {MEAN: "np.median(self.tree_predictions(X), axis=0)"},
         "mean",
-        median_of_trees,
+        signs.median_of_trees,
     ),
     (
         "trees-summed",
         "The trees' predictions are added up, but not divided by the number of trees.",
         {MEAN: "self.tree_predictions(X).sum(axis=0)"},
         "mean",
-        adds_up_the_trees,
+        signs.adds_up_the_trees,
     ),
 ]
 

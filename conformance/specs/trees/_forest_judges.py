@@ -27,8 +27,8 @@ from reference.trees.random_forest import vote_shares
 # A row is left out of this many independent samples with probability under 1e-10.
 ENOUGH_SAMPLES = 24
 SHARE = rounding(1.0)
-# Asked only while a mistake is being named. Wide statistical bounds would fit many a wrong count.
-NOT_AS_DESIGNED = cannot_tell("The test holds only for the counts that it was designed for.")
+# Asked only while a mistake is being named. Wide statistical bounds would fit many a wrong input.
+NOT_AS_DESIGNED = cannot_tell("The test holds only for the input that it was designed for.")
 # The leaf of the two smaller groups has a mean of about 1/4, whose average over the trees is
 # lower than this less than once in 1e9 runs.
 LEAST_LEAF_MEAN = 0.08
@@ -151,7 +151,7 @@ def bootstrap(case: Case, got: Outputs, want: Expected) -> Finding | None:
 def tree_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """There are n_estimators trees, and each counts equally."""
     count, findings = case.params["n_estimators"], []
-    if experiment(case) and count != case.trees:
+    if "design" in case.data and (not experiment(case) or count != case.trees):
         return NOT_AS_DESIGNED
     if (trees := trees_of(case, got)) is not None:
         message = "estimators_ does not hold n_estimators trees."

@@ -52,7 +52,9 @@ class GreedySearch:
             decided = (values <= low) | (values >= high)
             sides = queries[left & decided], queries[~left & decided]
             parts = zip(self.ref.children(X, y, feature, low), sides, strict=True)
-            if all(self._explains(*part, side, depth + 1) for part, side in parts):
+            if all(
+                self._explains(rows, targets, side, depth + 1) for (rows, targets), side in parts
+            ):
                 return True
         return False
 

@@ -1,0 +1,110 @@
+"""The odds that the forests' requirements rest on, and mistakes that are known by their signs."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from conformance.specs.trees import _chance as chance
+from conformance.specs.trees._forest_cases import LOPSIDED
+from conformance.specs.trees._forest_judges import LEAST_LEAF_MEAN
+from tests.checking import account, bank, edited, from_text, judge, named
+
+CLASSIFIER, REGRESSOR = "random_forest_classifier", "random_forest_regressor"
+
+
+def chance_of_mean_beyond(limit, values, chances, count, side):
+    """Chernoff's bound for the mean of `count` draws; side is 1 for above and -1 for below."""
+    rates = side * np.linspace(0.1, 40, 100)[:, None]
+    return (np.exp(rates * (values - limit)) @ chances).min() ** count
+
+
+def test_the_count_of_distinct_rows_matches_enumeration():
+    counts = np.bincount([len(set(draws)) for draws in product(range(5), repeat=5)])
+    assert chance.distinct_rows(5) == pytest.approx(counts / 5**5)
+
+
+def test_every_sample_is_listed_once():
+    listed = sorted(map(tuple, chance.every_sample(4)))
+    assert listed == [one for one in product(range(5), repeat=4) if sum(one) == 4]
+
+
+@pytest.mark.parametrize(("p", "count"), [(0.65, 199), (1 / 8, 41), (2 / 3, 53), (1.0, 7)])
+def test_the_bounds_leave_out_no_more_than_the_stated_rate(p, count):
+    low, high = chance.plausible_totals(chance.coin(p), count)
+    outside = stats.binom.cdf(low - 1, count, p) + stats.binom.sf(high, count, p)
+    assert outside <= chance.FALSE_ALARM
+    assert high - low < count
+
+
+def test_the_lopsided_groups_almost_never_mislead_a_correct_forest():
+    n = sum(LOPSIDED)
+    small, middle = np.indices((45, 65)).reshape(2, -1)
+    large = n - small - middle
+    chances = stats.multinomial.pmf(np.c_[small, middle, large], n, np.divide(LOPSIDED, n))
+    assert chances.sum() == pytest.approx(1, abs=1e-12)
+    assert chances[small >= large].sum() < 1e-20
+    leaf = small / np.maximum(small + middle, 1)
+    assert chance_of_mean_beyond(0.5, leaf, chances, 15, side=1) < 1e-8
+    assert stats.binom.sf(7, 15, chances[leaf >= 0.5].sum()) < 1e-8
+    assert chance_of_mean_beyond(LEAST_LEAF_MEAN, leaf, chances, 15, side=-1) < 1e-9
+
+
+def test_a_large_forest_almost_never_outvotes_a_rows_own_class():
+    own = chance.in_bag(6)
+    rival = (5 / 6) ** 6 - (4 / 6) ** 6
+    chances = np.array([own, 1 - own - rival, rival])
+    assert 30 * chance_of_mean_beyond(0, np.array([-1, 0, 1]), chances, 199, side=1) < 1e-7
+
+
+@pytest.mark.parametrize("method", [CLASSIFIER, REGRESSOR])
+def test_a_repeated_point_is_almost_never_missed(method):
+    missed = 0
+    for case in bank(method, 0).cases:
+        counts = np.unique(case.X, axis=0, return_counts=True)[1]
+        if counts.min() > min(LOPSIDED):
+            missed += (
+                case.params["n_estimators"] * ((1 - counts / counts.sum()) ** counts.sum()).sum()
+            )
+    assert 0 < missed < 1e-7
+
+
+@pytest.mark.parametrize("method", [CLASSIFIER, REGRESSOR])
+def test_extremely_randomised_trees_are_no_random_forest(method):
+    target = f"sklearn.ensemble:ExtraTrees{method.rpartition('_')[2].title()}"
+    assert judge(method, target, diagnose=False).verdict == "deviates"
+
+
+@pytest.mark.parametrize(
+    ("edits", "mistake"),
+    [
+        ({"max_depth=self.max_depth": "max_depth=None"}, "ignores-max_depth"),
+        ({"count=self.max_features": "count=None"}, "ignores-max_features"),
+        (
+            {"count=self.max_features": "count=(self.max_features or d) + 1"},
+            "max_features-one-more",
+        ),
+        ({"range(self.n_estimators)": "range(10)"}, "ignores-n_estimators"),
+    ],
+)
+def test_a_setting_that_is_not_obeyed_is_named(edits, mistake):
+    record = judge(CLASSIFIER, edited(CLASSIFIER, edits))
+    assert named(record) == [mistake], account(record)
+
+
+@pytest.mark.parametrize(
+    ("edits", "mistake"),
+    [
+        ({"n_left * left + n_right * right": "n * (left + right)"}, "unweighted-splits"),
+        ({"[y.mean()]": "[np.median(y)]"}, "median-leaves"),
+    ],
+)
+def test_a_mistake_inside_the_trees_is_named(edits, mistake):
+    def text_of(method, edits):
+        return edited(method, edits).files["candidate.py"].decode()
+
+    own_trees = {"from reference.trees.decision_tree import": "# Defined above:"}
+    text = text_of("decision_tree_regressor", edits) + text_of(REGRESSOR, own_trees)
+    record = judge(REGRESSOR, from_text(text, "RandomForestRegressor"))
+    assert named(record) == [mistake], account(record)

@@ -1,0 +1,42 @@
+"""What is particular to the specs of the neighbour methods."""
+
+import pytest
+
+from tests.checking import account, edited, failed, judge, named
+
+LOF = "local_outlier_factor"
+
+
+@pytest.mark.parametrize(
+    ("method", "edits", "mistake"),
+    [
+        ("knn_classifier", {"[:k]": "[: k + 1]"}, "n_neighbors-one-more"),
+        (
+            "knn_regressor",
+            {"self.n_neighbors = n_neighbors": "self.n_neighbors = 3"},
+            "ignores-n_neighbors",
+        ),
+        (LOF, {"self.offset_, -1, 1": "self.offset_, 1, -1"}, "flags"),
+        (LOF, {"(D, self.n_neighbors)": "(D, self.n_neighbors + 1)"}, "new-points"),
+    ],
+)
+def test_a_mistake_outside_the_catalogue_is_named(method, edits, mistake):
+    record = judge(method, edited(method, edits))
+    assert named(record) == [mistake], account(record)
+
+
+def test_a_tie_is_no_licence_to_take_a_further_row():
+    edits = {'distance.argsort(kind="stable")[:k]': "np.unique(distance, return_index=True)[1][:k]"}
+    assert "knn_regressor.tied-distances" in failed(
+        judge("knn_regressor", edited("knn_regressor", edits))
+    )
+
+
+def test_the_distance_to_the_kth_neighbour_is_no_outlier_factor():
+    edits = {"-factors(self.density_, near, self.density_)": "-self.k_distance_"}
+    assert f"{LOF}.factor" in failed(judge(LOF, edited(LOF, edits)))
+
+
+def test_scikit_learns_constant_swamps_tiny_distances():
+    record = judge(LOF, "sklearn.neighbors:LocalOutlierFactor", level="stress", diagnose=False)
+    assert f"{LOF}.tiny-scale-x" in failed(record)

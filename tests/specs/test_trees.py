@@ -1,0 +1,76 @@
+"""What is particular to the specs of impurities and single trees."""
+
+import pytest
+
+from tests.checking import account, edited, failed, from_text, judge, named
+
+TREE = "decision_tree_classifier"
+
+
+def library_tree(kind, **settings):
+    return from_text(
+        "import sklearn.tree\n"
+        "class Model:\n"
+        "    def __init__(self, max_depth=None):\n"
+        f"        self.tree = sklearn.tree.{kind}(max_depth=max_depth, **{settings})\n"
+        "    def fit(self, X, y): self.tree.fit(X, y)\n"
+        "    def predict(self, X): return self.tree.predict(X)\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("method", "target"),
+    [
+        ("entropy", "reference.trees.impurity:gini"),
+        ("gini", "reference.trees.impurity:entropy"),
+        (TREE, "sklearn.tree:ExtraTreeClassifier"),
+        ("decision_tree_regressor", "sklearn.tree:ExtraTreeRegressor"),
+    ],
+)
+def test_a_neighbouring_method_deviates(method, target):
+    assert judge(method, target, diagnose=False).verdict == "deviates"
+
+
+def test_scikit_learn_cannot_split_tiny_steps():
+    record = judge(TREE, "sklearn.tree:DecisionTreeClassifier", level="stress", diagnose=False)
+    assert f"{TREE}.tiny-steps" in failed(record)
+    assert all(one.status == "pass" for one in record.requirements if one.level != "stress")
+
+
+def test_a_tree_with_no_criterion_is_held_to_the_one_it_uses():
+    candidate = library_tree("DecisionTreeClassifier")
+    assert judge(TREE, candidate).conventions == ["gini-splits"]
+    assert named(judge(TREE, candidate, reject=["gini-splits"])) == ["gini-splits"]
+
+
+@pytest.mark.parametrize(
+    ("edits", "mistake"),
+    [
+        ({"depth >= max_depth": "depth > max_depth"}, "max_depth-one-more"),
+        ({"IMPURITY[criterion]": "gini_of_shares"}, "ignores-criterion"),
+        (
+            {"(y == y[0]).all()": "np.unique(y, return_counts=True)[1].max() >= 0.9 * len(y)"},
+            "stops-too-soon",
+        ),
+    ],
+)
+def test_a_mistake_outside_the_catalogue_is_named(edits, mistake):
+    record = judge(TREE, edited(TREE, edits))
+    assert named(record) == [mistake], account(record)
+
+
+@pytest.mark.parametrize("children", ["children", "children[0], children[1]"])
+def test_a_gain_for_two_children_is_judged_on_two(children):
+    text = (
+        "from reference.trees.impurity import entropy as H\n"
+        "def gain(parent, children):\n"
+        f"    left, right = {children}\n"
+        "    after = sum(len(side) * H(side) for side in (left, right) if len(side))\n"
+        "    return H(parent) - after / len(parent)\n"
+    )
+    record = judge("information_gain", from_text(text, "gain"))
+    assert (record.verdict, record.declined) == ("conforms", ["multiway"]), account(record)
+    assert (
+        judge("information_gain", from_text(text, "gain"), require=["multiway"]).verdict
+        == "deviates"
+    )
