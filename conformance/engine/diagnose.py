@@ -46,20 +46,27 @@ def _diagnose_group(exam: Examination, failed: list[Case]) -> list[Diagnosis]:
     others = [case for case in exam.attempts if case.situation in (None, situation)]
     others = [case for case in others if case not in failed]
     faults = [Mistake(one.id, one.hint, one.edits, where=one.where) for one in exam.spec.faults]
-    if situation and (plain := probes.undo_awkwardness(exam, failed[0])):
-        return _only_match(exam, faults, failed, others) or [plain]
+    plain = probes.undo_awkwardness(exam, failed[0]) if situation else None
+    matches = _matches(exam, faults, failed, others)
+    if not matches and not situation:
+        matches = _matches(exam, probes.slips(exam), failed, others)
+    if len(matches) == 1:
+        [(mistake, reading)] = matches
+        if any(not exam.passes(case, reading) for case in failed):
+            exam.reading = reading
+        return [Diagnosis(mistake.id, mistake.hint)]
+    if plain:
+        return [plain]
+    # If two mistakes fit, either name could be wrong, and so could any vaguer one.
     return (
-        _only_match(exam, faults, failed, others)
-        or ([] if situation else _only_match(exam, probes.slips(exam), failed, others))
-        or _symptoms(exam, failed, others)
-        or probes.patterns(exam, failed, others)
+        [] if matches else _symptoms(exam, failed, others) or probes.patterns(exam, failed, others)
     )
 
 
-def _only_match(
+def _matches(
     exam: Examination, mistakes: Iterable[Mistake], failed: list[Case], others: list[Case]
-) -> list[Diagnosis]:
-    """Name the one mistake that fits. If two fit, either name could be wrong."""
+) -> list[tuple[Mistake, Reading]]:
+    """Return each mistake that fits, with the plainest reading under which it does."""
     readings = [exam.reading] if failed[0].situation else _likely_readings(exam, failed[0])
     matches = {}
     for mistake in mistakes:
@@ -68,12 +75,7 @@ def _only_match(
         )
         if reading := next(fitting, None):
             matches[mistake.id] = (mistake, reading)
-    if len(matches) != 1:
-        return []
-    [(mistake, reading)] = matches.values()
-    if any(not exam.passes(case, reading) for case in failed):
-        exam.reading = reading
-    return [Diagnosis(mistake.id, mistake.hint)]
+    return list(matches.values())
 
 
 def _likely_readings(exam: Examination, case: Case) -> list[Reading]:

@@ -71,7 +71,15 @@ spec = Spec(
     ],
     domain=has_independent_columns,
     budget=Budget(),
-    library=("sklearn.linear_model", "sklearn.decomposition.sparse_encode"),
+    library=(
+        "sklearn.linear_model.Lasso",
+        "sklearn.linear_model.LassoCV",
+        "sklearn.linear_model.LassoLars",
+        "sklearn.linear_model.lasso_path",
+        "sklearn.linear_model.ElasticNet",
+        "sklearn.linear_model.SGDRegressor",
+        "sklearn.decomposition.sparse_encode",
+    ),
 )
 
 

@@ -112,7 +112,13 @@ spec = Spec(
     axes=SEGMENT_AXES,
     domain=classes_overlap,
     budget=Budget(),
-    library=("sklearn.linear_model", "statsmodels.discrete", "statsmodels.genmod"),
+    library=(
+        "sklearn.linear_model.LogisticRegression",
+        "sklearn.linear_model.LogisticRegressionCV",
+        "sklearn.linear_model.SGDClassifier",
+        "statsmodels.discrete",
+        "statsmodels.genmod",
+    ),
 )
 
 
@@ -129,8 +135,11 @@ def optimum(case: Case, got: Outputs, want: Expected) -> Finding | None:
     scores = np.sort(want.ref.log_probabilities(points @ want.coef.T + want.intercept), axis=1)
     lead = scores[:, -1] - scores[:, -2]
     message = "On the decision boundary, the optimum's log-odds are not zero."
-    # Log-odds that are off by δ at p = ½ cost δ² / 8.
-    return at_most((lead**2).mean() / 8, EXCESS_LOSS, message, lead, np.zeros(len(lead)))
+    # Log-odds that are off by δ at p = ½ cost δ² / 8. A penalty that leaves almost no weights
+    # has small log-odds everywhere, so they are measured against their spread on the data.
+    spread = min(1.0, np.ptp((case.X - case.X.mean(axis=0)) @ want.coef.T, axis=0).max() / 4)
+    excess = np.mean((lead / spread) ** 2) / 8
+    return at_most(excess, EXCESS_LOSS, message, lead, np.zeros(len(lead)))
 
 
 @spec.requirement(

@@ -113,7 +113,12 @@ spec = Spec(
     axes=SEGMENT_AXES,
     domain=is_quickly_separated,
     budget=Budget(iterations=(1_000, 10_000), steps=(1.0,), tolerances=(1e-12, None)),
-    library=("sklearn.linear_model", "sklearn.svm"),
+    library=(
+        "sklearn.linear_model.Perceptron",
+        "sklearn.linear_model.SGDClassifier",
+        "sklearn.linear_model.LogisticRegression",
+        "sklearn.svm",
+    ),
 )
 
 

@@ -43,7 +43,14 @@ spec = Spec(
     ],
     domain=is_well_conditioned,
     budget=Budget(),
-    library=("sklearn.linear_model", "sklearn.kernel_ridge"),
+    library=(
+        "sklearn.linear_model.Ridge",
+        "sklearn.linear_model.RidgeCV",
+        "sklearn.linear_model.ridge_regression",
+        "sklearn.linear_model.ElasticNet",
+        "sklearn.linear_model.SGDRegressor",
+        "sklearn.kernel_ridge",
+    ),
 )
 
 
