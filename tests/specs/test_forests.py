@@ -85,6 +85,7 @@ def test_extremely_randomised_trees_are_no_random_forest(method):
             {"count=self.max_features": "count=(self.max_features or d) + 1"},
             "max_features-one-more",
         ),
+        ({"rng.permutation(X.shape[1])": "np.arange(X.shape[1])[::-1]"}, "features-drawn-once"),
         ({"range(self.n_estimators)": "range(10)"}, "ignores-n_estimators"),
     ],
 )

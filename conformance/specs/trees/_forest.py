@@ -47,6 +47,8 @@ def shared_cases(made: ForestCases) -> list[CaseSource]:
         (8, 0, 1, 41),
         (16, 15, 15, 41),
     ]
+    # Features that are drawn once for a whole forest seldom hit the best one in all of these.
+    feature_draws += [(8, 3, 1, 7), (16, 15, 1, 7)]
     # One tree that misses the best feature shows even where only the majority can be seen.
     feature_draws += [(3, best, 3, 1) for best in range(3)] * 3
     designs: list[Callable[[Random], Case]] = [

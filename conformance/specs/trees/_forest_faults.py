@@ -65,6 +65,10 @@ SHARED: list[Entry] = [
         (id, hint, {}, "features", partial(signs.draws_features, id))
         for id, hint in [
             (
+                "features-drawn-once",
+                "Every tree sees the same features: draw them again for each split, or at least for each tree.",
+            ),
+            (
                 "first-feature-never-drawn",
                 "The first feature is never among those that a split may use.",
             ),

@@ -127,19 +127,30 @@ def draws_features(name: str, seen: Evidence) -> bool:
     ).T
     if judges.class_shares(*trials[0][:2]) is None:
         # A majority shows only the ways that leave nothing to chance.
-        labels = [got.labels[0] for _, got, _ in trials]
-        certain = {"first-features-only": j < m, "ignores-max_features": d > 0}
-        return seen.only("best-feature") and np.array_equal(certain.get(name, ()), labels)
+        found = _unanimous_draw(np.array([got.labels[0] for _, got, _ in trials]), d, j, m)
+        return seen.only("best-feature") and name == found != "features-drawn-once"
     shares = np.array([seen.ones(one) for one in trials])
+
+    if np.isin(shares.round(4), (0, 1)).all():
+        return seen.only("best-feature") and name == _unanimous_draw(shares > 0.5, d, j, m)
 
     def surprise(p: Array) -> float:
         p = np.clip(p, 1e-9, 1 - 1e-9)
         return -float(count @ (shares * np.log(p) + (1 - shares) * np.log(1 - p)))
 
-    own = min(surprise(draw(d, j, m)) for id, draw in FEATURE_DRAWS if id == name)
+    own = min((surprise(draw(d, j, m)) for id, draw in FEATURE_DRAWS if id == name), default=np.inf)
     rival = min(surprise(draw(d, j, m)) for id, draw in FEATURE_DRAWS if id != name)
     is_best = own + CLEAR_LEAD < rival and own < surprise(shares) + POOR_FIT_PER_CASE * len(trials)
     return seen.only("best-feature") and is_best
+
+
+def _unanimous_draw(saw_the_best: Array, d: Array, j: Array, m: Array) -> str | None:
+    """Name the way of drawing under which all of a forest's trees see the same features."""
+    if np.array_equal(saw_the_best, j < m):
+        return "first-features-only"
+    if saw_the_best.all():
+        return "ignores-max_features"
+    return "features-drawn-once" if saw_the_best[m == d].all() else None
 
 
 def votes_out_of(total: Callable[[int], int], seen: Evidence) -> bool:

@@ -20,14 +20,10 @@ from conformance.specs.trees._greedy import GreedySearch
 from conformance.specs.trees._tree_cases import DEEP, TreeCases
 
 DEPTH_NAMES = ("max_tree_depth", "depth", "depth_limit", "maxdepth", "max_height", "max_level")
+# They have no aliases, as a name such as min_size may mean either.
 SIZE_LIMITS = (
-    Parameter("min_samples_split", ("min_split", "min_sample_split"), optional=True),
-    # Some of these names may mean the smallest node to split. 1 turns off either limit.
-    Parameter(
-        "min_samples_leaf",
-        ("min_leaf", "min_leaf_size", "min_samples", "min_size", "min_node_size"),
-        optional=True,
-    ),
+    Parameter("min_samples_split", optional=True),
+    Parameter("min_samples_leaf", optional=True),
 )
 ENSEMBLES = (
     *(
