@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from reference.trees.decision_tree import DecisionTreeRegressor
+
 
 def _sigmoid(z):
     return 1 / (1 + np.exp(-z))
@@ -402,3 +404,35 @@ def two_children(left, right, parent):
     """information_gain"""
     after = sum(len(one) * of_a_list(list(one)) for one in (left, right)) / len(parent)
     return of_a_list(list(parent)) - after
+
+
+class KeepsPoints:
+    """kmeans"""
+
+    def fit(self, data, k, epsilon, distance):
+        assert epsilon > 0 and distance([0, 0], [3, 4]) == 5
+        labels = centres_and_labels(data, k)[1]
+        self.classifications = {j: list(data[labels == j]) for j in range(k)}
+
+
+class HandsBackWeights:
+    """ridge"""
+
+    def train(self, X, y, lam):
+        return _ridge(X, y, lam)
+
+    def predict(self, x, slopes, offset):
+        return float(x @ slopes + offset)
+
+
+class EndlessTree:
+    """decision_tree_regressor"""
+
+    def __init__(self, min_size=5):
+        self.min_size = min_size
+
+    def fit(self, X, y):
+        self.tree = DecisionTreeRegressor(min_samples_leaf=self.min_size).fit(X, y)
+
+    def predict(self, X):
+        return self.tree.predict(X)

@@ -237,7 +237,7 @@ class Account:
             Guess(
                 own,
                 self._shown(value),
-                is_known,
+                is_known or is_right,
                 "it is required, and the method has no such parameter; --set changes it",
             )
             for own, (value, is_known) in outcome.shape.links.supplied.items()

@@ -1,5 +1,6 @@
 """Decides what each of a candidate's arguments is given."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -189,11 +190,32 @@ def link_leftovers(
 
 
 def _pin_stopping_rules(links: Links, settings: dict[str, Any]) -> None:
+    for own, default in links.defaults.items():
+        if is_like(own, names.LEAF_LIMIT) and default is not None and own not in settings:
+            links.pinned[own] = "100_000"
     for pattern, idle in names.STOPPING.items():
         for own, default in links.defaults.items():
             if is_like(own, pattern) and not links.is_spoken_for(own) and own not in settings:
                 links.pinned[own] = str(
                     default if _is_number(default) and default <= idle + JITTER else idle
+                )
+
+
+def pin_metric(links: Links, strings: Callable[[], set[str]]) -> None:
+    """Choose the Euclidean distance, where another is the default or there is no default."""
+    for own, default in links.defaults.items():
+        is_other = isinstance(default, str) and re.search("manh|city|cos|cheb|l1", default.lower())
+        if (
+            is_like(own, names.METRIC)
+            and not links.is_spoken_for(own)
+            and (is_other or default is REQUIRED)
+        ):
+            words = sorted(one for one in strings() if is_like(one, r"euclid\w*|l2"))
+            if words or default is REQUIRED:
+                links.pinned[own] = (
+                    repr(words[0])
+                    if words
+                    else "lambda a, b: np.linalg.norm(np.subtract(a, b), axis=-1)"
                 )
 
 

@@ -42,8 +42,11 @@ def search(shapes: Shapes) -> Outcome:
             return Outcome(shape, shape.plan, Found(_all_forwarded(shapes.interface), score=1.0))
         tried.append(_best_variant(shapes.prober, shape, shapes.choices))
         last = tried[-1]
+        is_whole_fit = names.is_like(shape.trainer, names.WHOLE_FIT)
+        if last.found and not is_whole_fit and shape.trainer and not shape.plan.rebuilds:
+            last.found.needs_proof = True
         # A fit that raises is the candidate's failure, and no reason to call its helpers instead.
-        if last.found or (last.failure and shape.trainer == shapes.interface.fit):
+        if last.found or (last.failure and is_whole_fit):
             break
     best = tried[-1] if tried[-1].found else tried[0]
     if best.found:
@@ -108,7 +111,7 @@ def _variants(shape: Shape, choices: dict[str, str]) -> Iterator[Plan]:
     codings = {"classifier": CODINGS, "regressor": ("0/1", "column")}.get(role, ("0/1",))
     for layout in [choices["layout"]] if "layout" in choices else LAYOUTS:
         for coding in [choices["labels"]] if "labels" in choices else codings:
-            if layout == "arrays" or "column" not in coding or "labels" in choices:
+            if layout in ("arrays", "frames") or "column" not in coding or "labels" in choices:
                 yield replace(
                     shape.plan,
                     layout=layout,

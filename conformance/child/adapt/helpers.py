@@ -24,9 +24,15 @@ def extended(X, scores, X_new):
 def from_groups(groups, X):
     """Turn a list of row numbers per cluster into a label per row. Rows in none get -1."""
     labels = np.full(len(X), -1)
-    for label, rows in enumerate(groups.values() if isinstance(groups, dict) else groups):
+    for label, rows in enumerate(groups):
         labels[list(rows)] = label
     return labels
+
+
+def from_points(groups, X):
+    """Turn a list of points per cluster into a label per row. Rows in none get -1."""
+    labels = {tuple(point): label for label, points in enumerate(groups) for point in points}
+    return [labels.get(tuple(row), -1) for row in X]
 
 
 def beside(original, name):
@@ -50,4 +56,7 @@ def reconfigured(original, **values):
     return model
 
 
-ALL = {one.__name__: one for one in (by_class, extended, from_groups, beside, copied, reconfigured)}
+ALL = {
+    one.__name__: one
+    for one in (by_class, extended, from_groups, from_points, beside, copied, reconfigured)
+}

@@ -72,6 +72,8 @@ INPUTS = {
     "priors": r"prior\w*|pi",
 }
 
+# Calls that are surely meant to do the whole fit.
+WHOLE_FIT = "fit|train|training|learn|fittransform|fitpredict"
 FITTING = (
     "fit",
     "train|training|learn",
@@ -87,7 +89,10 @@ CALLS = {
     "transform": ("project|reduce|transformdata|applytransform",),
 }
 ATTRIBUTES = {
-    "labels_": ("(get|sample|cluster)?(labels?|assignments?|assigned|ids|idx)", "clusters?|y|z"),
+    "labels_": (
+        "(get|sample|cluster)?(labels?|assignments?|assigned|ids|idx)",
+        r"\w*(clust|label|assign|member|classif|group|resp)\w*|y|z|r",
+    ),
     "cluster_centers_": ("(final|best|cluster)?(centroids?|cent(er|re)s|means)|mus?",),
     "weights_": (r"weights?|pis?|phi|priors?|alphas?|mix\w*",),
     "means_": ("means?|mus?|cent(er|re)s|centroids",),
@@ -115,12 +120,14 @@ FILLERS = {
     r"(fit|add|use)(intercept|bias)|bootstrap|shuffle": "True",
     r"degree|ninit|n?restarts|minsamplesleaf|minleaf\w*|minsize": "1",
     r"minsamples?(split)?|minsplit": "2",
-    r"momentum|decay|(init(ial)?)?(b|bias|intercept)(init|in|0)?|min(gain|impurity\w*)|eps|epsilon": "0.0",
+    r"momentum|decay|(init(ial)?)?(b|bias|intercept)(init|in|0)?|min(gain|impurity\w*)": "0.0",
+    "eps|epsilon|delta|precision": "1e-8",
+    "(input|x|data)?shape": "$rows.shape",
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
     f"{_COUNT}(features?|feats|inputs?|dims?)|(input|in|feature)(dim|size|features)|d": "$d",
     f"{_COUNT}(classes|class|labels|outputs)|k|out(put)?(dim|size)": "len(np.unique($labels))",
     f"{_COUNT}(samples|rows)|batchsize": "len($rows)",
-    r"(init(ial)?)?(w|weights?|thetas?|betas?|coefs?)(init|in|0|start)?": "np.zeros($d)",
+    r"(init(ial)?)?(w|weights?|thetas?|betas?|coefs?)(init|in|0|start)?": "np.zeros($weights)",
     "|".join(PARAMETERS["alpha"]): "0.0",
     TARGETS: "None",
 }
@@ -130,6 +137,8 @@ STOPPING = {
     r"min(imum)?(num)?(samples?|size|rows|obs|instances|leaf|split|node|points)\w*|leafsize": 1,
     r"min(imum)?(gain|impurity\w*|info\w*)": 0,
 }
+LEAF_LIMIT = "max(imum)?(leaf|leafs|leaves|leafnodes|nodes)"
+METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|method|name)?"
 # An argument that chooses between classifying and regressing.
 TASK = r"(is|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"

@@ -1,7 +1,8 @@
 """A way to call a candidate, and the source of the adapter that does so.
 
 Expressions are templates. `$n_clusters` is a parameter; `$X`, `$y` and `$query` are the data as
-the candidate takes it; `$rows` and `$labels` are X and y as arrays; `$d` counts its features.
+the candidate takes it; `$rows` and `$labels` are X and y as arrays; `$d` counts its features,
+and `$weights` is the shape of a weight vector.
 """
 
 import inspect
@@ -23,7 +24,11 @@ LAYOUTS = {
     "frames": "pd.DataFrame({})",
     "transposed": "{}.T",
 }
-TARGET_LAYOUTS = {**LAYOUTS, "frames": "pd.Series({})", "transposed": "np.atleast_2d({}.T)"}
+TARGET_LAYOUTS = {
+    **LAYOUTS,
+    "frames": 'pd.Series({}, name="y")',
+    "transposed": "np.atleast_2d({}.T)",
+}
 CODINGS = ("0/1", "-1/+1", "column", "-1/+1 column", "one-hot")
 CONSTANTS = {
     "none": "{}",
@@ -37,7 +42,7 @@ IMPORTS = {
     "pd.": "import pandas as pd",
     "clone(": "from sklearn.base import clone",
 }
-DATA = re.compile(r"\$(X|y|rows|labels|d|query)\b")
+DATA = re.compile(r"\$(X|y|rows|labels|d|weights|query)\b")
 TWO_CLASSES = ["if len(np.unique(y)) > 2:", '    raise NotImplementedError("two classes only")']
 
 
@@ -107,14 +112,18 @@ class Plan:
             if name in names
         }
         layout, constant = LAYOUTS[self.layout].format, CONSTANTS[self.constant].format
+        d = f"{rows}.shape[1]" + " + 1" * (self.constant != "none")
+        is_table = self.layout == "frames" and self.coding not in ("0/1", "-1/+1")
+        targets = 'pd.DataFrame({}).add_prefix("y")' if is_table else TARGET_LAYOUTS[self.layout]
         return Template(template).substitute(
             names,
             X=layout(constant(rows)),
             query=layout(constant("X_new")),
-            y=TARGET_LAYOUTS[self.layout].format(labels) if "column" not in self.coding else labels,
+            y=targets.format(labels),
             rows=rows,
             labels=labels,
-            d=f"{rows}.shape[1]" + " + 1" * (self.constant != "none"),
+            d=d,
+            weights=f"({d}, 1)" if "column" in self.coding else d,
         )
 
     @property
@@ -180,7 +189,7 @@ class Plan:
         afterwards = [
             one for name, one in self.readers.items() if name and not self._is_read_in_fit(name)
         ]
-        if not self.readers or re.search(r"\$(X|y|rows|labels|d)\b", " ".join(afterwards)):
+        if not self.readers or re.search(r"\$(X|y|rows|labels|d|weights)\b", " ".join(afterwards)):
             lines += [f"self.{name} = {name}" for name in self.interface.inputs]
         lines += [f"self.model = {self.filled(one, 'fit')}" for one in late]
         if self.train:

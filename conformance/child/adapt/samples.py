@@ -45,7 +45,7 @@ VALUES = {
 }
 # Passed for a required argument whenever a case leaves its value open.
 DEFAULTS = {
-    "max_iter": 1000,
+    "max_iter": 300,
     "learning_rate": 0.01,
     "tol": 1e-6,
     "max_depth": 1000,

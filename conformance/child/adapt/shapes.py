@@ -2,10 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from conformance.child.adapt import names, reading
-from conformance.child.adapt.arguments import NONE, Links, bind_data, link, link_leftovers, pin_task
+from conformance.child.adapt.arguments import (
+    NONE,
+    Links,
+    bind_data,
+    link,
+    link_leftovers,
+    pin_metric,
+    pin_task,
+)
 from conformance.child.adapt.conversions import planned
 from conformance.child.adapt.plan import Plan, contract_call, literal
 from conformance.child.adapt.probing import Failed, Prober
@@ -79,10 +88,11 @@ class Shapes:
             }
         keywords = reading.keywords_in(self.prober.original) if first.any_keyword else None
         links = link(self.interface, defaults, self.settings, self.choices, keywords)
-        if self.interface.role in ("classifier", "regressor") and not reading.is_instance(
-            self.prober.original
-        ):
-            pin_task(self.interface.role, links, lambda: reading.strings_in(self.prober.original))
+        strings = partial(reading.strings_in, self.prober.original)
+        if not reading.is_instance(self.prober.original):
+            pin_metric(links, strings)
+            if self.interface.role in ("classifier", "regressor"):
+                pin_task(self.interface.role, links, strings)
         return links
 
     def _made_by_factory(self, first: Signature) -> Any:

@@ -1,6 +1,6 @@
 """Reads clusters, projections and densities."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -50,25 +50,37 @@ def _label_places(finder: Finder, wanted: Observation) -> Iterator[tuple[Place, 
                 reader = f"[{reader.replace('$X', 'x')} for x in $X]"
                 value = fit.value(reader)
             yield from ((part, True) for part in parts(reader, value))
+    n, k, d = (fit.lengths()[axis] for axis in "nkd")
+    yield from ((one, False) for one in named)
     for one in named:
-        groups = f"from_groups({one.reader}, $rows)"
-        yield one, False
-        if _holds_row_numbers(one.value, fit.lengths()["n"]):
-            yield Place(groups, one.name, fit.value(groups)), True
-    if any(one.name == "cluster_centers_" for one in fit.plan.interface.observations.values()):
-        for one in finder.named("cluster_centers_"):
-            nearest = f"np.linalg.norm($rows[:, None] - {one.reader}, axis=2).argmin(axis=1)"
-            if shaped(one.value, fit.lengths()["k"], fit.lengths()["d"]) is not None:
-                yield Place(nearest, one.name, fit.value(nearest)), True
+        if shaped(one.value, n, k) is not None:
+            reader, is_telling = f"np.argmax({one.reader}, axis=1)", False
+        elif _is_per_cluster(one.value, n, lambda row: isinstance(row, int | np.integer)):
+            reader, is_telling = f"from_groups({one.reader}, $rows)", True
+        elif _is_per_cluster(one.value, n, lambda point: shaped(point, d) is not None):
+            reader, is_telling = f"from_points({one.reader}, $rows)", True
+        else:
+            continue
+        yield Place(reader, one.name, fit.value(reader)), is_telling
+    has_centres = any(
+        one.name == "cluster_centers_" for one in fit.plan.interface.observations.values()
+    )
+    for one in (
+        finder.named("cluster_centers_") if has_centres and not finder.has("predict") else ()
+    ):
+        nearest = f"np.linalg.norm($rows[:, None] - {one.reader}, axis=2).argmin(axis=1)"
+        if shaped(one.value, k, d) is not None:
+            yield Place(nearest, one.name, fit.value(nearest)), True
 
 
-def _holds_row_numbers(value: Any, n: int) -> bool:
+def _is_per_cluster(value: Any, n: int, is_member: Callable[[Any], bool]) -> bool:
+    """Say whether the value lists the members of each cluster."""
     if not isinstance(value, list) or not all(
-        isinstance(one, list | set | np.ndarray) for one in value
+        isinstance(one, list | set) or getattr(one, "ndim", 0) for one in value
     ):
         return False
-    rows = [row for group in value for row in group]
-    return n / 2 < len(rows) <= n and all(isinstance(row, int | np.integer) for row in rows)
+    members = [member for group in value for member in group]
+    return n / 2 < len(members) <= n and all(map(is_member, members))
 
 
 def projection(finder: Finder, wanted: Observation) -> Found | None:
