@@ -67,6 +67,12 @@ FAULTS = [
         "fixed-point",
     ),
     (
+        "cholesky-transposed",
+        "The deviations are whitened with the transpose of the Cholesky factor.",
+        {DENSITY: "log_density(X, mean, (L := np.linalg.cholesky(cov)).T @ L)"},
+        "responsibilities",
+    ),
+    (
         "hard-assignments",
         "Each point goes wholly to its best component, where EM shares it between them.",
         {"m_step(X, R), float": "m_step(X, np.eye(R.shape[1])[R.argmax(axis=1)]), float"},

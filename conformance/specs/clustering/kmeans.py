@@ -33,6 +33,7 @@ from conformance.kit import (
 )
 from conformance.kit.observations import MAX_ITER, N_CLUSTERS, RANDOM_STATE
 from conformance.specs.clustering import _kmeans_cases as cases
+from conformance.specs.clustering._centres import is_settled
 from reference.arrays import Array
 from reference.clustering import kmeans
 
@@ -317,6 +318,20 @@ def stops_early(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
 
     started = [one for one in failed if one.case.params["init"] is not None]
     return bool(started) and all(is_on_the_way(one.case, one.got) for one in started)
+
+
+@spec.symptom(
+    "labels-of-another-run",
+    "The labels and the centres have each settled, but do not belong together: "
+    "keep both from the same run, in the same order.",
+)
+def labels_of_another_run(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def are_settled_apart(case: Case, got: Outputs) -> bool:
+        own = kmeans.squared_distances(case.X, got.centres).argmin(axis=1)
+        at_rest = close(got.centres, kmeans.update(case.X, own, got.centres), "").outcome == "pass"
+        return at_rest and is_settled(case.X, got.labels) and bool((own != got.labels).any())
+
+    return all(are_settled_apart(one.case, one.got) for one in failed)
 
 
 @spec.symptom(

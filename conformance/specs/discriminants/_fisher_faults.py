@@ -73,6 +73,11 @@ FAULTS = [
         {SOLVE: "np.linalg.eigh(np.linalg.solve(within, between))", "whiten.T @ V": "V"},
     ),
     (
+        "product-by-entry",
+        "S_w⁻¹ and S_b are multiplied entry by entry, with * where @ is meant.",
+        {SOLVE: "np.linalg.eigh(np.linalg.inv(within) * between)", "whiten.T @ V": "V"},
+    ),
+    (
         "singular-vectors",
         "The axes are singular vectors of S_w⁻¹S_b. It is not symmetric, so they are not its eigenvectors.",
         {

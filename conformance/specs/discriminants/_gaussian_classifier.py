@@ -25,7 +25,9 @@ from conformance.kit import (
     picks_the_best,
     twists,
 )
+from conformance.kit.case import CaseSource
 from conformance.kit.observations import PREDICTED_LABELS, PROBABILITIES, may_be_binary
+from conformance.specs._fewer_classes import FEWER_CLASSES
 from conformance.specs.discriminants import _gaussian_cases as cases
 from reference.arrays import Array
 
@@ -71,7 +73,7 @@ def build(
         ],
     )
     _add_requirements(spec, model.__name__)
-    _add_situations(spec, model, drawn[:2])
+    _add_situations(spec, model, *drawn[:2])
     may_be_binary(spec)
     spec.convention(
         "uniform-priors",
@@ -155,12 +157,13 @@ def _likeliest_ridge(name: str, trials: Sequence[Trial]) -> float | None:
     return min(RIDGES, key=misfit)
 
 
-def _add_situations(spec: Spec, model: Any, bases: Sequence[Any]) -> None:
+def _add_situations(spec: Spec, model: Any, two: CaseSource, three: CaseSource) -> None:
     def twist(*chosen: Any, count: int) -> None:
-        spec.twist(*map(cases.segmented, chosen), count=count, of=bases)
+        spec.twist(*map(cases.segmented, chosen), count=count, of=[two, three])
 
-    twist(twists.DUPLICATE_ROWS, twists.ONE_FEATURE, twists.REFIT, twists.ONE_QUERY, count=1)
-    twist(twists.OTHER_LABELS, twists.integers(scale=2), count=2)
+    twist(twists.DUPLICATE_ROWS, twists.ONE_FEATURE, twists.ONE_QUERY, count=1)
+    twist(twists.REFIT, twists.OTHER_LABELS, twists.integers(scale=2), count=2)
+    spec.twist(FEWER_CLASSES, count=1, of=[three])
     spec.situation(
         f"{spec.id}.far-query",
         "edge",
@@ -193,23 +196,13 @@ def add_shared_faults(spec: Spec, log_prior: str) -> None:
         ),
         (
             "prior-subtracted",
-            "The log prior has the wrong sign, which favours the rare classes.",
+            "The priors favour the rare classes: their logarithms have the wrong sign, or their ratio is upside down.",
             {log_prior: f"-{log_prior}"},
         ),
         (
             "prior-doubled",
             "The log prior counts twice as much as it should, compared with the log-density.",
             {log_prior: f"2 * {log_prior}"},
-        ),
-        (
-            "prior-halved",
-            "The log prior counts half as much as it should, compared with the log-density.",
-            {log_prior: f"0.5 * {log_prior}"},
-        ),
-        (
-            "priors-reversed",
-            "The priors are given to the classes in reverse order.",
-            {PRIORS: "counts[::-1] / counts.sum()"},
         ),
         (
             "covariance-not-centred",
@@ -228,3 +221,11 @@ def add_shared_faults(spec: Spec, log_prior: str) -> None:
         ),
     ]:
         spec.fault(id, hint, edits, caught_by=f"{spec.id}.posterior")
+    # With two classes this is the same mistake as the wrong sign.
+    spec.fault(
+        "priors-reversed",
+        "The priors are given to the classes in reverse order.",
+        {PRIORS: "counts[::-1] / counts.sum()"},
+        caught_by=f"{spec.id}.posterior",
+        where=lambda case: len(set(case.y.tolist())) > 2,
+    )

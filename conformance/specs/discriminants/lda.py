@@ -64,6 +64,11 @@ for id, hint, edits in [
         {POOLED: f"{POOLED} * sizes.sum()"},
     ),
     (
+        "divisor-for-two-classes",
+        "The pooled scatter is divided by n − 2 however many classes there are, not by n − K.",
+        {POOLED: f"{POOLED} * sizes.sum() / (sizes.sum() - 2)"},
+    ),
+    (
         "first-class-covariance",
         "The first class's covariance stands in for the pooled one.",
         {POOLED: "covariances[0]"},
@@ -123,7 +128,7 @@ for id, hint, edits in [
     ),
     (
         "distance-not-halved",
-        "The squared Mahalanobis distance lacks its factor ½.",
+        "The squared Mahalanobis distance counts double against the log prior: it needs a factor ½.",
         {WEIGHTS: f"2 * {WEIGHTS}"},
     ),
 ]:

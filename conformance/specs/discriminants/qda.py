@@ -43,6 +43,11 @@ def whitened_by(matrix: str) -> str:
 
 
 for id, hint, edits in [
+    (
+        "prior-halved",
+        "The log prior counts half as much as it should, compared with the log-density.",
+        {"np.log(prior)": "0.5 * np.log(prior)"},
+    ),
     ("determinant-missing", "The term −½ ln |Σ| is missing.", {DETERMINANT: "0"}),
     (
         "determinant-sign",
@@ -93,6 +98,13 @@ for id, hint, edits in [
         "cholesky-diagonal",
         "Only the Cholesky factor's diagonal is used, as when a lower triangle is solved as an upper one.",
         {DISTANCES: whitened_by("np.triu({L})")},
+    ),
+    (
+        "eigenvectors-as-rows",
+        "The rows of eigh's matrix are taken as the eigenvectors of Σ, but they are its columns.",
+        {
+            DISTANCES: "(lambda e, V: ((X - mean) @ V.T) ** 2 @ (1 / e))(*np.linalg.eigh(covariance))"
+        },
     ),
     (
         "shared-covariance",

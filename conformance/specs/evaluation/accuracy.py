@@ -1,5 +1,7 @@
 """Accuracy."""
 
+import numpy as np
+
 from conformance.kit import Case, Expected, Finding, Outputs, Spec, Twin, close, function, rounding
 from conformance.specs.evaluation import _predictions as cases
 
@@ -24,7 +26,14 @@ def share(case: Case, got: Outputs, want: Expected) -> Finding:
     return close(got.value, want.value, "This is not the share of correct predictions.", whole)
 
 
-spec.capability("multiclass", "more than two classes", cases.is_multiclass)
+def counts_two_classes_only(case: Case, got: Outputs) -> bool:
+    """Say whether this is (TP + TN) / (TP + TN + FP + FN), over the rows that hold 0 and 1."""
+    counted = np.maximum(case.y_true, case.y_pred) <= 1
+    share = np.mean(case.y_true[counted] == case.y_pred[counted])
+    return close(got.value, share, "").outcome == "pass"
+
+
+spec.capability("multiclass", "more than two classes", cases.is_multiclass, counts_two_classes_only)
 cases.add_situations(spec)
 
 spec.convention(

@@ -287,3 +287,11 @@ def never_shuffled(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     made = splits([*failed, *passed])
     is_noticed = any(one.case.data.get("shows") == "shuffling" for one in failed)
     return is_noticed and all(cases.is_in_order(split) for _, split in made)
+
+
+@spec.symptom("zero-is-no-seed", "random_state=0 is taken for no seed: test it with `is None`.")
+def zero_is_no_seed(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    case, got, _ = failed[0]
+    return (
+        case.situation == "train_test_split.seed-zero" and len({*chosen_rows(case, got)[:2]}) == 2
+    )

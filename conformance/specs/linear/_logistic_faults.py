@@ -1,6 +1,8 @@
 """The mistakes that people make in logistic regression."""
 
-from conformance.kit import Case, Spec
+from collections.abc import Sequence
+
+from conformance.kit import Case, Spec, Trial
 
 ERRORS = "errors = P - self.T"
 PENALTY = "[:, -W.shape[1] :] + self.R @ W"
@@ -108,6 +110,11 @@ def add_faults(spec: Spec) -> None:
             "The weights are fitted to standardised features, but applied to raw ones.",
             {"    W = to_original @ W\n": ""},
         ),
+        (
+            "centring-not-undone",
+            "The intercept is fitted to centred features, but applied to raw ones: subtract mean(X)·w.",
+            {"W = to_original @ W": "W = np.diag(to_original)[:, None] * W"},
+        ),
     ]:
         spec.fault(id, hint, edits, caught_by="logistic_regression.optimum", where=is_binary)
     spec.fault(
@@ -119,3 +126,13 @@ def add_faults(spec: Spec) -> None:
         caught_by="logistic_regression.labels",
         where=is_binary,
     )
+
+    @spec.symptom(
+        "rows-not-normalised",
+        "With more than two classes, each row of probabilities still has to be divided by its sum.",
+    )
+    def rows_not_normalised(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+        return any(is_binary(one.case) for one in passed) and all(
+            not is_binary(one.case) and abs(one.got.probabilities.sum(axis=1) - 1).max() > 0.01
+            for one in failed
+        )

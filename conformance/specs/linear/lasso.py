@@ -138,6 +138,11 @@ for id, hint, edits in [
         {UPDATE: "soft_threshold(rho / G[j, j], alpha)"},
     ),
     (
+        "threshold-not-scaled",
+        "The proximal step thresholds at alpha, where it should at alpha times the step size.",
+        {UPDATE: "soft_threshold(rho, alpha * np.linalg.norm(G, 2)) / G[j, j]"},
+    ),
+    (
         "l2-penalty",
         "The penalty is on the squared weights, which makes it ridge regression.",
         {UPDATE: "rho / (G[j, j] + alpha)"},

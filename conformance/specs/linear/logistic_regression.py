@@ -30,6 +30,7 @@ from conformance.kit import (
     worst,
 )
 from conformance.kit.observations import PREDICTED_LABELS, PROBABILITIES, may_be_binary
+from conformance.specs._fewer_classes import FEWER_CLASSES
 from conformance.specs.linear import _penalty as penalty
 from conformance.specs.linear._boundary import SEGMENT_AXES, boundary, crossings, with_segments
 from conformance.specs.linear._logistic_faults import add_faults
@@ -201,10 +202,15 @@ spec.caveat(
 
 BOTH = [generated(two_classes, 2, C=[0.5, 2.0]), generated(three_classes, 1, C=[1.0])]
 spec.twist(twists.REFIT, twists.OTHER_LABELS, of=BOTH)
+spec.twist(FEWER_CLASSES, count=1, of=BOTH[1:])
 spec.twist(
-    twists.DUPLICATE_ROWS, twists.ONE_QUERY, twists.integers(("X", "X_new")), count=1, of=BOTH
+    twists.DUPLICATE_ROWS,
+    twists.ONE_QUERY,
+    twists.integers(("X", "X_new")),
+    twists.ONE_FEATURE,
+    count=1,
+    of=BOTH,
 )
-spec.twist(twists.ONE_FEATURE, count=1, of=BOTH)
 spec.twist(
     twists.FAR_QUERY,
     of=BOTH,

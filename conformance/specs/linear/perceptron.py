@@ -40,7 +40,7 @@ PASSES = 12
 
 
 def two_sides(rng: Random, through_origin: bool = False) -> Data:
-    """Rows on either side of a plane, with a gap. Unless it is asked for, no plane through the origin will do."""
+    """Rows on either side of a plane, with a gap. The plane misses the origin unless asked."""
     n, d = data.between(rng, (16, 26)), data.between(rng, (2, 4))
     y, normal = data.unbalanced_labels(rng, n, 2), rng.normal(size=d)
     normal /= np.linalg.norm(normal)
@@ -161,18 +161,21 @@ def hyperplane(case: Case, got: Outputs, want: Expected) -> Finding | None:
 @spec.requirement("perceptron.attributes", alone="coef_ and intercept_ are not what predict uses.")
 def attributes(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """coef_ and intercept_ give the predictions."""
-    classes = np.unique(case.y)
-    if len(classes) > 2 or got.coef.size != case.X.shape[1] or got.intercept.size != 1:
+    classes, count, d = np.unique(case.y), got.intercept.size, case.X.shape[1]
+    # With more classes, a row might belong to a pair of them.
+    if len(classes) > 2 or count not in (1, 2) or got.coef.size != count * d:
         return None
-    score = np.vstack([case.X_new, case.X]) @ got.coef.ravel() + got.intercept.item()
+    points, labels = np.vstack([case.X_new, case.X]), np.r_[got.labels, got.fitted]
     message = "A label is not on the side that coef_ and intercept_ put it."
-    return picks_the_best(
-        np.r_[got.labels, got.fitted],
-        np.c_[0 * score, score],
-        classes,
-        rounding(abs(score).max()),
-        message,
-    )
+    findings = []
+    # Two classes may have a score each, with the weights in rows or in columns.
+    for W in (got.coef.reshape(count, d).T, got.coef.reshape(d, count)):
+        scores = points @ W + got.intercept.ravel()
+        scores = np.c_[0 * scores, scores] if count == 1 else scores
+        findings.append(
+            picks_the_best(labels, scores, classes, rounding(abs(scores).max()), message)
+        )
+    return min(findings, key=lambda one: one.excess)
 
 
 may_be_binary(spec)

@@ -125,3 +125,12 @@ for id, hint, matrix in [
     ),
 ]:
     spec.fault(id, hint, {"alpha * np.eye(X.shape[1])": matrix}, caught_by="ridge.minimiser")
+spec.fault(
+    "l1-penalty",
+    "The penalty is on the weights' absolute values, which makes it the lasso.",
+    {
+        "def fit_ridge(": "from reference.linear.lasso import fit_lasso\ndef fit_ridge(",
+        "    return w, ": "    w = fit_lasso(Xc, yc, alpha / len(X))[0]\n    return w, ",
+    },
+    caught_by="ridge.minimiser",
+)
