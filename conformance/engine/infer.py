@@ -100,6 +100,9 @@ def _narrowed(
         if "predict_proba" in found["methods"]:
             return [roles["classifier"]]
         averages = _averages(roles["regressor"], source, launcher)
+        if averages is None:
+            # A classifier may refuse the real numbers that a regressor is first tried on.
+            averages = _averages(roles["classifier"], source, launcher)
         return specs if averages is None else [roles["regressor" if averages else "classifier"]]
     return specs
 
@@ -109,7 +112,11 @@ def _averages(spec: Spec, source: Source, launcher: Launcher) -> bool | None:
     rng = np.random.default_rng(0)
     X = rng.normal(size=(24, 2))
     data = {"X": X, "y": rng.integers(3, size=len(X)), "X_new": X[:12]}
-    params = spec.cases[0].draw(rng, 0).params | {"n_neighbors": 5, "max_depth": 1}
+    params = spec.cases[0].draw(rng, 0).params | {
+        "n_neighbors": 5,
+        "max_depth": 2,
+        "max_features": 1,
+    }
     reply = _ask(source, launcher, spec.interface, Job(data, params, 0))
     seen = spec.interface.observations.items()
     name = next((name for name, one in seen if one.name == "predict"), "")

@@ -11,10 +11,11 @@ FILLER = """
 """
 # Words that may follow a name without changing the method. Some of them choose among two.
 SUFFIXES = ("classifier", "classification", "regressor", "regression", "clustering", "cluster")
+SHORT = {"clf": "classifier", "reg": "regression"}
 
 _TREES = "decision_tree_classifier decision_tree_regressor"
 _NICKNAMES = {
-    "logistic_regression": "logistic logreg logit softmaxregression multinomiallogistic",
+    "logistic_regression": "logistic logreg logregression logit softmaxregression multinomiallogistic",
     "ridge": "ridgereg",
     "lda": "gda gaussiandiscriminantanalysis lineardiscriminantclassifier",
     "lda fisher_discriminant": "lda lineardiscriminantanalysis lineardiscriminant multiclasslda",
@@ -64,7 +65,7 @@ def words_of(name: str) -> list[str]:
     spaced = re.sub(
         r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z]{3})(?=\d)", " ", name
     )
-    words = re.findall(r"[a-z\d]+", spaced.lower())
+    words = [SHORT.get(one, one) for one in re.findall(r"[a-z\d]+", spaced.lower())]
     return [one for one in words if one not in FILLER.split() and not re.fullmatch(r"v?\d+", one)]
 
 

@@ -35,6 +35,31 @@ def test_wrong_labels_are_no_coding(wrong):
     assert (record.verdict, record.guesses) == ("deviates", []), account(record)
 
 
+def test_averaged_labels_are_no_probabilities():
+    averaged = "np.clip(_votes(self.X, self.y, X, 20) @ np.unique(self.y), 0.01, None)"
+    record = check("knn_classifier", NEIGHBOURS.format(averaged))
+    assert (record.verdict, record.guesses) == ("deviates", []), account(record)
+
+
+def test_damping_is_no_penalty():
+    text = """
+class Model(GivesProbabilities):
+    def __init__(self, reg=0.001):
+        self.reg = reg
+    def train(self, X, y):
+        A, self.theta = _ones(X), np.zeros(X.shape[1] + 1)
+        for _ in range(500):
+            p = _sigmoid(A @ self.theta)
+            curvature = A.T * (p * (1 - p)) @ A + self.reg * np.eye(A.shape[1])
+            step = np.linalg.solve(curvature, A.T @ (p - y))
+            self.theta -= step
+            if abs(step).max() < 1e-4:
+                break
+"""
+    record = check("logistic_regression", text)
+    assert record.verdict == "conforms", account(record)
+
+
 def test_flipped_signs_are_no_coding():
     text = """
 class Model(Signs):

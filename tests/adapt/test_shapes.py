@@ -73,3 +73,25 @@ def test_the_guesses_are_reported_and_can_be_given_back(name, expected):
 def test_starting_centres_are_not_taken_for_the_final_ones():
     record = judge("kmeans", f"{FILE}:KeepsGroups", level="core")
     assert not re.search("cluster_centers_", record.adapter_source)
+
+
+HIERARCHY = """
+from types import SimpleNamespace
+from reference.clustering.agglomerative import AgglomerativeClustering
+
+class Model:
+    def __init__(self, X):
+        self.X = X
+    def cut(self, k):
+        labels = AgglomerativeClustering(k).fit(self.X).labels_
+        return [SimpleNamespace(rows=(labels == j).nonzero()[0]) for j in range(k)]
+"""
+
+
+def test_the_manuals_adapter_works():
+    page = (FILE.parents[2] / "docs" / "adapting.md").read_text(encoding="utf-8")
+    adapter = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1]
+    files = {"tree.py": HIERARCHY.encode(), "adapter.py": adapter.encode()}
+    assert judge("agglomerative", Source("tree.py:Model", files=files)).verdict == "error"
+    record = judge("agglomerative", Source("tree.py:Model", "adapter.py:adapt", files=files))
+    assert record.verdict == "conforms", account(record)

@@ -141,7 +141,11 @@ class Confirmation:
         if name == "random_state":
             self._add(name, True, "it takes an integer")
             return
-        has_effect = any(failed) != all(failed) or _differ(*map(_answers, fits))
+        # A damping term also has a penalty's name, and moves the result a very little.
+        least = 1e-3 if name == "C" and optional else 1e-6
+        has_effect = any(failed) != all(failed) or _differ(
+            _answers(fits[0]), _answers(fits[1]), least
+        )
         evidence = f"changing it from {usual!r} to {other!r} changes {'the answers' if has_effect else 'nothing'}"
         if name == "C" and not any(failed) and _size(fits[1]) > CLEARLY * _size(fits[0]) > 0:
             self.revisions[name] = own if name in self._plan.conversions else f"1/{own}"
@@ -214,11 +218,13 @@ def _answers(fit: Fit) -> list[Any]:
     return [_weights(fit), fit.numbers("self.result"), *map(fit.numbers, readers)]
 
 
-def _differ(first: list[Any], second: list[Any]) -> bool:
+def _differ(first: list[Any], second: list[Any], least: float) -> bool:
     def is_same(a: Any, b: Any) -> bool:
         if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray)):
             return type(a) is type(b) and a == b
-        return a.shape == b.shape and np.allclose(a, b, rtol=1e-6, atol=1e-12, equal_nan=True)
+        return a.shape == b.shape and np.allclose(
+            a, b, rtol=least, atol=least * np.abs(b).max(initial=0), equal_nan=True
+        )
 
     return not all(map(is_same, first, second))
 

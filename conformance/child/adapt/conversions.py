@@ -69,6 +69,8 @@ def planned(
             conversions[name] = words
         elif name == "max_depth" and default is not None and links.defaults.get(own, 0) is not None:
             conversions[name] = "(1000 if $max_depth is None else $max_depth)"
+        elif name == "max_features" and links.defaults.get(own) is reading.REQUIRED:
+            conversions[name], default = "($max_features or $rows.shape[1])", 0
         if name in conversions and default is links.defaults.get(own) and unit is not STARTS:
             default = in_our_unit(name, own, default, choices)
         if name in conversions and default is None and name in VALUES:

@@ -131,6 +131,8 @@ def _best_variant(prober: Prober, shape: Shape, choices: dict[str, str]) -> Outc
         if best.found and (best.found.is_right or _knows_its_classes(best)):
             break
     assert best is not None
+    if best.found and best.plan.coding not in ("0/1", "-1/+1"):
+        best.found.needs_proof = True
     return best
 
 
@@ -138,7 +140,9 @@ def _is_worth_trying(plan: Plan, best: Outcome) -> bool:
     if best.failure and best.failure.is_slow:
         # A perceptron that is given 0 for -1 never stops.
         return (plan.layout, plan.coding) == ("arrays", "-1/+1")
-    return not best.found or plan.layout == best.plan.layout
+    # Given one-hot targets, a model that wrongly averages its labels would look right.
+    would_hide = plan.coding == "one-hot" and best.plan.coding == "0/1"
+    return not best.found or (plan.layout == best.plan.layout and not would_hide)
 
 
 def _is_better(new: Outcome, old: Outcome) -> bool:
@@ -146,7 +150,8 @@ def _is_better(new: Outcome, old: Outcome) -> bool:
     if new.found is None:
         return False
     if old.found is None:
-        return new.found.is_right or new.plan.layout != "transposed"
+        is_drastic = new.plan.layout == "transposed" or new.plan.coding == "one-hot"
+        return new.found.is_right or not is_drastic
     answers_in_signs = old.found.guesses.get("output", ("",))[0] == "-1/+1"
     if answers_in_signs and new.plan.coding == "-1/+1":
         return new.found.score >= old.found.score

@@ -84,8 +84,9 @@ class Function:
                 raise unknown_name("input", name, inputs)
             self.guesses["arguments"] = (order, "given")
             return dict(zip(free, given, strict=False))
-        if self.inner.any_positional and len(free) < len(inputs):
-            return dict(zip([*free, *(f"*{name}" for name in inputs)], inputs, strict=False))
+        leading = [own for own in free if own not in self.inner.keyword_only]
+        if self.inner.any_positional and len(leading) < len(inputs):
+            return dict(zip([*leading, *(f"*{name}" for name in inputs)], inputs, strict=False))
         named: dict[str, str] = {}
         for name in inputs:
             found = names.ranked(

@@ -102,7 +102,7 @@ ATTRIBUTES = {
 }
 
 # Other words for the values of a parameter.
-WORDS = {
+WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     "kernel": {
         "linear": ("lin",),
         "poly": ("polynomial",),

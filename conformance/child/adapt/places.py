@@ -124,7 +124,7 @@ class Finder:
     def places(self) -> list[Place]:
         """Return what the fitting returned, its parts, and then the model's attributes."""
         roots = self.roots()
-        found = []
+        found: list[Place] = []
         if "self.result" in roots:
             found += _within(Place("self.result", "", roots["self.result"]), depth=2)
         if "self.model" in roots:
@@ -230,7 +230,7 @@ def _within(place: Place, depth: int) -> Iterator[Place]:
 def _fields(reader: str, items: Sequence[Any]) -> Iterator[Place]:
     """Yield each field of a list that has a dict or an object per cluster."""
     is_dict = isinstance(items[0], dict)
-    records = [item if is_dict else getattr(item, "__dict__", None) for item in items]
+    records: list[Any] = [item if is_dict else getattr(item, "__dict__", None) for item in items]
     if all(isinstance(one, dict) and one.keys() == records[0].keys() for one in records):
         for name in (one for one in records[0] if type(one) is str and one.isidentifier()):
             item = f"one[{name!r}]" if is_dict else f"one.{name}"

@@ -20,6 +20,8 @@ from conformance.child.adapt.samples import VALUES, Sample
 from conformance.messages import Answer, Job, Raised
 from conformance.observe import describe, run_job
 
+# Inside the harness, so that an error is put down to the candidate's own line.
+ADAPTER_FILE = f"{__file__}<adapter>"
 TICK = 0.05
 # In CPU seconds, so that a busy machine leads to the same guesses.
 SECONDS_PER_CALL = 2.5
@@ -164,14 +166,14 @@ def as_numbers(value: Any) -> Any:
 def adapted(source: str, original: Any) -> Any:
     """Return what the adapter with this source makes of the candidate."""
     names: dict[str, Any] = {}
-    exec(compile(source, "<adapter>", "exec"), names)
+    exec(compile(source, ADAPTER_FILE, "exec"), names)
     return names["adapt"](original)
 
 
 def _failed(raised: Raised) -> Failed:
     if raised.kind == TooSlow.__name__:
         return Failed("it did not return on a tiny problem", is_slow=True)
-    where = f" ({raised.where})" if raised.where and "<adapter>" not in raised.where else ""
+    where = f" ({raised.where})" if raised.where else ""
     return Failed(f"it raised {raised.kind}{where}: {raised.message}")
 
 

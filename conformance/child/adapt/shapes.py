@@ -12,10 +12,9 @@ from conformance.child.adapt.arguments import (
     bind_data,
     link,
     link_leftovers,
-    pin_metric,
-    pin_task,
 )
 from conformance.child.adapt.conversions import planned
+from conformance.child.adapt.pinning import pin_metric, pin_task
 from conformance.child.adapt.plan import Plan, contract_call, literal
 from conformance.child.adapt.probing import Failed, Prober
 from conformance.child.adapt.reading import Signature, method_signature, methods_of

@@ -70,6 +70,14 @@ def _decoded(finder: Finder, name: str, reader: str, value: Any) -> Found | None
     output = finder.choices.get("output") or (
         _output_of(values, plan.coding) if is_own or _is_whole(values) else "labels"
     )
+    if values.ndim == 1 and "output" not in finder.choices:
+        # Under the contract's own names, scores and averaged labels are mistakes.
+        is_raw = output == "scores" and not (finder.is_foreign or guesses)
+        output = (
+            "labels"
+            if is_raw or (output == "probabilities" and _averages(finder, reader))
+            else output
+        )
     found = Found(
         guesses=guesses, needs_proof=output in ("probabilities", "scores") and values.ndim == 1
     )
@@ -97,6 +105,14 @@ def _decoded(finder: Finder, name: str, reader: str, value: Any) -> Found | None
         found.guesses["output"] = (output, "by the shape and range of its predictions")
     found.score = float(np.mean(predicted == truth))
     return found
+
+
+def _averages(finder: Finder, reader: str) -> bool:
+    """Say whether what look like probabilities grow with the labels."""
+    fit = finder.fit
+    doubled = fit.sample._replace(data=fit.sample.data | {"y": 2 * fit.sample.data["y"]})
+    values = fit.prober.fit(fit.plan, doubled, **fit.params).numbers(reader)
+    return values is not None and bool((values > 1).any())
 
 
 def _is_whole(values: Any) -> bool:

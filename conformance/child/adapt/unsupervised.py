@@ -1,6 +1,6 @@
 """Reads clusters, projections and densities."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -212,7 +212,7 @@ def anything(finder: Finder, wanted: Observation) -> Found | None:
         for axis in (wanted.shape or "").replace("n", "n" if wanted.kind == "attribute" else "q")
     ]
     if wanted.kind == "attribute":
-        places = finder.named(name, wanted.aliases)
+        places: Iterable[Place] = finder.named(name, wanted.aliases)
     else:
         readers = finder.predictions(name, wanted.aliases)
         places = (part for reader in readers for part in parts(reader, fit.value(reader)))

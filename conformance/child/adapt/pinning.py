@@ -1,0 +1,45 @@
+"""Arguments that choose among methods, and are held at the value that gives ours."""
+
+import re
+from collections.abc import Callable
+
+from conformance.child.adapt import names
+from conformance.child.adapt.arguments import Links
+from conformance.child.adapt.names import is_like
+from conformance.child.adapt.reading import REQUIRED
+
+
+def pin_metric(links: Links, strings: Callable[[], set[str]]) -> None:
+    """Choose the Euclidean distance, where another is the default or there is no default."""
+    for own, default in links.defaults.items():
+        is_other = isinstance(default, str) and re.search("manh|city|cos|cheb|l1", default.lower())
+        if (
+            is_like(own, names.METRIC)
+            and not links.is_spoken_for(own)
+            and (is_other or default is REQUIRED)
+        ):
+            words = sorted(one for one in strings() if is_like(one, r"euclid\w*|l2"))
+            if words or default is REQUIRED:
+                links.pinned[own] = (
+                    repr(words[0])
+                    if words
+                    else "lambda a, b: np.linalg.norm(np.subtract(a, b), axis=-1)"
+                )
+
+
+def pin_task(role: str, links: Links, strings: Callable[[], set[str]]) -> None:
+    """Choose the role's task, in a candidate that both classifies and regresses."""
+    wanted, other = ("class", "regr") if role == "classifier" else ("regr", "class")
+    for own, default in links.defaults.items():
+        if not is_like(own, names.TASK) or links.is_spoken_for(own):
+            continue
+        if wanted in own.lower() or other in own.lower():
+            value = wanted in own.lower()
+            links.pinned |= {} if default is value else {own: str(value)}
+        elif default is REQUIRED or (isinstance(default, str) and other in default.lower()):
+            words = sorted(
+                one for one in strings() if one.isalpha() and one.lower().startswith(wanted)
+            )
+            links.pinned[own] = repr(
+                next(iter(words), "classification" if role == "classifier" else "regression")
+            )
