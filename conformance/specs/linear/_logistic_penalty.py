@@ -57,13 +57,14 @@ def add_penalty_conventions(spec: Spec) -> None:
     def inverted(case: Case) -> Data:
         return {"C": 1 / case.params["C"] if case.params["C"] else np.inf}
 
+    spec.convention(
+        "penalty-weight",
+        "The parameter is the weight λ of the penalty, not its inverse C.",
+        axis="meaning",
+        params=inverted,
+        only_with="C",
+    )
     for id, text, axis, params in [
-        (
-            "penalty-weight",
-            "The parameter is the weight λ of the penalty, not its inverse C.",
-            "meaning",
-            inverted,
-        ),
         (
             "mean-loss",
             "The log loss is averaged, so the penalty counts once per row.",
