@@ -41,6 +41,15 @@ def test_a_tie_may_be_broken_either_way_but_nothing_else(labels, is_reachable):
             "tree",
         ),
         ("agglomerative", {"else paid": "else np.cumsum(paid)"}, "heights"),
+        (
+            "dbscan",
+            {
+                "if labels[seed] != NOISE:": "if False:",
+                "& (labels == NOISE))": "& (labels != cluster))",
+                "frontier.extend(reached[is_core[reached]])": "pass",
+            },
+            "clusters-in-pieces",
+        ),
         ("dbscan", {">= min_samples": ">= min_samples - 1"}, "min_samples-one-less"),
         (
             "dbscan",

@@ -75,6 +75,20 @@ DRAW = "rng.normal(0, np.sqrt(entry_variance(k, d)), (k, d))"
             {DRAW: f"{DRAW} * np.sign(np.sin(9 * np.sum(X, 0)) + 0.01)"},
             "oblivious",
         ),
+        (
+            "random_projection",
+            {DRAW: "rng.choice([-1, 0, 1], (k, d)) / k**0.5"},
+            "zeros-not-made-up-for",
+        ),
+        ("random_projection", {DRAW: f"np.sign({DRAW}) / d**0.5"}, "unit-directions"),
+        (
+            "ica",
+            {
+                "/ deviations[:k]": "/ deviations[:k] ** 2",
+                "g.T @ Z / len(Z) - slopes[:, None] * W": "(W @ Z.T) ** 3 @ Z / len(Z) - 3 * W",
+            },
+            "not-whitened",
+        ),
         ("random_projection", {"rng(self.random_state)": "rng()"}, "seed"),
         (
             "ica",
@@ -88,6 +102,14 @@ DRAW = "rng.normal(0, np.sqrt(entry_variance(k, d)), (k, d))"
                 "self.mixing_.T": "np.linalg.pinv(self.components_).T",
             },
             "mixing",
+        ),
+        (
+            "tsne",
+            {
+                "pull(P * slope), pull(W * slope)": "pull(P), pull(W)",
+                "* gains * gradient": "* gradient",
+            },
+            "bounded",
         ),
         ("tsne", _tsne_mistakes.ONE_SIDED, "not-symmetrised"),
         (

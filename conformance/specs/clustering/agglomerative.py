@@ -270,3 +270,9 @@ for id, text, height in [
 
 for id, hint, edits, _ in FAULTS:
     spec.fault(id, hint, edits, caught_by="agglomerative.partition")
+spec.fault(
+    "identical-rows-not-merged",
+    "Pairs at distance 0 are skipped along with the diagonal, so identical rows are not merged first.",
+    {"costs.argmin()": "np.where(costs > 0, costs, np.inf).argmin()"},
+    caught_by="agglomerative.duplicate-rows",
+)

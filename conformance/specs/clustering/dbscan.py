@@ -1,5 +1,6 @@
 """DBSCAN: everything is fixed but the clusters' numbers and the owner of a shared border point."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from conformance.kit import (
     Outputs,
     Parameter,
     Spec,
+    Trial,
     Twin,
     attribute,
     example,
@@ -232,3 +234,18 @@ spec.fault(
     {WITHIN: f"({WITHIN}) & ((squared > 0) | np.eye(len(X), dtype=bool))"},
     caught_by="dbscan.identical-rows",
 )
+
+
+@spec.symptom(
+    "clusters-in-pieces",
+    "The noise is right, but clusters are cut into pieces: each must grow until no core point in it "
+    "has a neighbour left.",
+)
+def clusters_in_pieces(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def joins_none(case: Case, got: Outputs, want: Expected) -> bool:
+        right = want.derive(structure)
+        pairs = np.c_[got.labels, right["labels"]][right["core"]]
+        return len(np.unique(pairs, axis=0)) == len(set(pairs[:, 0]))
+
+    is_cut = any(clusters(*one).outcome == "fail" for one in failed)
+    return is_cut and all(noise(*one).outcome == "pass" and joins_none(*one) for one in failed)

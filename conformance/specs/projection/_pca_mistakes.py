@@ -63,6 +63,20 @@ FAULTS = [
         "scores",
     ),
     (
+        "eig-rows-sorted",
+        "Rows of eig's matrix are picked by eigenvalue, but the eigenvectors are its columns.",
+        {
+            AXES: f"w, V = np.linalg.eig({COVARIANCE}); self.components_ = V.real[np.argsort(-w)][:k]"
+        },
+        "scores",
+    ),
+    (
+        "axes-of-correlations",
+        "The axes come from the correlation matrix, though the data is not standardised.",
+        {FIT: "principal_axes((X - self.mean_) / (X.std(0, ddof=1) + (X.std(0) == 0)))"},
+        "scores",
+    ),
+    (
         "singular-vectors-as-columns",
         "Columns of the SVD's third factor are taken as axes, but it is Vᵀ: the axes are its rows.",
         {AXES: "self.components_ = np.linalg.svd(X - self.mean_)[2].T[:k]"},
@@ -114,6 +128,12 @@ FAULTS = [
         "ratio-of-singular-values",
         "explained_variance_ratio_ is a share of the singular values, not of their squares.",
         {RATIOS: "variances[:k] ** 0.5 / (variances**0.5).sum()"},
+        "ratios",
+    ),
+    (
+        "ratio-of-unlike-variances",
+        "explained_variance_ratio_ divides variances over n − 1 by a total over n, as from np.var.",
+        {RATIOS: "variances[:k] / np.var(X, axis=0).sum()"},
         "ratios",
     ),
     (

@@ -215,6 +215,11 @@ for id, hint, edits in [
         {SHRINK: "np.maximum(values - by, 0.0)"},
     ),
     (
+        "threshold-not-scaled",
+        "A proximal step thresholds by alpha, where it needs alpha times the step size.",
+        {"unexplained, alpha)": "unexplained, alpha * np.linalg.norm(gram, 2))"},
+    ),
+    (
         "codes-ignore-other-atoms",
         "Each code is the thresholded product with its atom, as if the atoms were perpendicular.",
         {" - U @ gram[j] + U[:, j] * gram[j, j]": ""},

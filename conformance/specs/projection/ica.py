@@ -222,3 +222,24 @@ def same_source_twice(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
             likeness = np.abs(np.corrcoef(run.sources.T, one.planted.T)[:k, k:])
             repeats += likeness.max(axis=1).min() > 0.99 and len({*likeness.argmax(axis=1)}) < k
     return repeats >= 3
+
+
+@spec.symptom(
+    "not-whitened",
+    "The rotation is applied to data that is not white: divide each principal component by the "
+    "square root of its eigenvalue.",
+)
+def not_whitened(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """The map is a rotation of the components as they are, or divided by their variances.
+
+    The faults above match only ln cosh, but this holds under any contrast function.
+    """
+
+    def is_rotation(case: Case, got: Outputs, power: int) -> bool:
+        turn = np.linalg.matrix_power(np.cov(case.X.T), power) @ linear_map(case, got)
+        return bool(np.linalg.cond(turn) < 1.01)
+
+    return any(
+        all(is_rotation(case, got, power) for case, got, _ in (*failed, *passed))
+        for power in (0, 1)
+    ) and any(sources(*one).outcome == "fail" for one in failed)

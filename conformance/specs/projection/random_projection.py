@@ -133,6 +133,8 @@ def components(case: Case, got: Outputs, want: Expected) -> Finding:
 def scale(case: Case, got: Outputs, want: Expected) -> Finding:
     """The entries have the mean square 1/k, so that lengths are preserved on average."""
     R, squares = matrix(got), entries(got) ** 2
+    if want.follows("orthonormal"):
+        return close(R @ R.T, np.eye(len(R)), "The directions are not orthonormal.", rounding(10))
     if want.follows("unit-directions"):
         lengths = np.linalg.norm(R, axis=1)
         return close(lengths, np.ones(len(R)), "The directions are not of length 1.", rounding(10))
@@ -216,8 +218,17 @@ spec.caveat("The entries are tested for their mean and variance, not for their d
 FITTED = "self.n_features_in_ = d"
 PRODUCT = "as_queries(self, X) @ self.components_.T"
 spec.convention(
+    "orthonormal",
+    "It is the orthogonal projection on a random subspace, which shrinks lengths by √(k/d).",
+    axis="scale",
+    edits={FITTED: f"self.components_ = np.linalg.qr(self.components_.T)[0].T; {FITTED}"},
+)
+spec.convention(
     "unit-directions",
-    "Each direction has length 1, so lengths shrink by the known factor √(k/d).",
+    "The directions have length 1, not √(d/k), as when entries ±1 are divided by √d and not by "
+    "√k. Lengths are not preserved.",
+    axis="scale",
+    accepted=False,
     edits={
         FITTED: f"self.components_ /= np.linalg.norm(self.components_, axis=1)[:, None]; {FITTED}"
     },
@@ -277,3 +288,14 @@ def no_negative_entries(failed: Sequence[Trial], passed: Sequence[Trial]) -> boo
     return not passed and all(
         entries(one.got).min() >= 0 < entries(one.got).max() for one in failed
     )
+
+
+@spec.symptom(
+    "zeros-not-made-up-for",
+    "The entries are 0 or ±1/√k, but if only a share s are not 0, they must be ±1/√(sk).",
+)
+def zeros_not_made_up_for(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    sizes = np.concatenate(
+        [entries(got) ** 2 * case.params["n_components"] for case, got, _ in (*failed, *passed)]
+    )
+    return set(sizes.round(3)) == {0, 1}

@@ -55,6 +55,7 @@ ROUGH_BALANCE = Tolerance(
 SETTLED = 0.025
 # What a correct run leaves unsettled is noise, which no other objective reduces this many times.
 RIVAL = 5
+SPREAD = Tolerance(1e9, "the true forces fade with distance, so no usual step size gets this far")
 DIVERGENCE = Tolerance(0.02, "it may be approximate, as in Barnes–Hut, or a few steps old")
 
 
@@ -97,7 +98,8 @@ spec = Spec(
         ),
         fit="fit_transform",
     ),
-    cases=[generated(three_clouds, 3, n_components=[2, 2, 3], perplexity=[6.0, 13.0, 10.0])],
+    # These are the perplexities at which the usual step sizes overshoot least.
+    cases=[generated(three_clouds, 3, n_components=[2, 2, 3], perplexity=[10.0, 15.0, 5.0])],
     domain=lambda case: len(case.X) >= ROWS and case.X.shape[1] >= FEATURES,
     budget=Budget(iterations=(1_000, 2_000, 6_000), steps=(50.0, 10.0), tolerances=(1e-7,)),
     library=("sklearn.manifold.TSNE", "openTSNE", "MulticoreTSNE"),
@@ -141,9 +143,25 @@ def best_rival(case: Case, got: Outputs) -> Array:
     return np.min([imbalances(affinities(case, one), got, one) for one in rivals], axis=0)
 
 
+def spread(got: Outputs) -> float:
+    return max(float(np.ptp(run.embedding, axis=0).max()) for run in (got, *got.reruns))
+
+
+@spec.requirement(
+    "tsne.bounded",
+    alone="The points fly apart, which the true gradient cannot make them do: check that each "
+    "pair's force has the factor 1 / (1 + ||yᵢ − yⱼ||²).",
+)
+def bounded(case: Case, got: Outputs, want: Expected) -> Finding:
+    """The embedding does not explode."""
+    return at_most(spread(got), SPREAD, "The points fly apart.", spread(got))
+
+
 @spec.requirement("tsne.balance", converges=True)
 def balance(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """In the embedding, the attraction of P and the repulsion of Q cancel: ∇KL(P || Q) is 0."""
+    if got.reruns and spread(got) > SPREAD.value:
+        return None
     Ps = want.derive(affinities)
     own = imbalances(Ps, got, want.ref)
     if want.follows("lighter-tails") and case.params["n_components"] > 2:
@@ -168,8 +186,10 @@ def balance(case: Case, got: Outputs, want: Expected) -> Finding | None:
 @spec.requirement(
     "tsne.divergence", alone="The embedding is right, but kl_divergence_ is not its KL(P || Q)."
 )
-def divergence(case: Case, got: Outputs, want: Expected) -> Finding:
+def divergence(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """kl_divergence_ is KL(P || Q) at the embedding."""
+    if spread(got) > SPREAD.value:
+        return None
     stated, true = np.transpose(
         [
             (run.divergence, want.ref.kl_divergence(P, Y))

@@ -213,6 +213,18 @@ for id, hint, edits in [
         {"i + window + 1": "i + window"},
     ),
     (
+        "left-window-lost",
+        "A sentence's first words lose their left context: a slice from a negative index is empty.",
+        {
+            "max(0, i - window)": "i - window if i >= window else min(i, max(0, len(sentence) + i - window))"
+        },
+    ),
+    (
+        "left-window-wraps",
+        "The window of a sentence's first words wraps round to its end, through negative indices.",
+        {"max(0, i - window)": "max(-len(sentence), i - window)"},
+    ),
+    (
         "following-words-only",
         "Only the words after a word count as its context, not those before it.",
         {"if j != i": "if j > i"},
