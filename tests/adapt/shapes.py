@@ -436,3 +436,21 @@ class EndlessTree:
 
     def predict(self, X):
         return self.tree.predict(X)
+
+
+class RowsByClass(WithConfidences):
+    """knn_classifier"""
+
+    def fit(self, data):
+        self.X = np.concatenate(list(data.values()))
+        self.y = np.repeat(list(data), [len(rows) for rows in data.values()])
+
+
+class NeedsItsSettings(AlphaIsTheStep):
+    """logistic_regression"""
+
+    def __init__(self, lr=None):
+        self.alpha = lr
+
+    def predict(self, X, threshold):
+        return self.predict_prob(X) >= threshold

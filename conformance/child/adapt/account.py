@@ -33,6 +33,7 @@ OPTIONS = {
     "layout": tuple(LAYOUTS),
     "constant": tuple(CONSTANTS),
     "rows": ("one-by-one", "together"),
+    "unset": ("supplied", "kept"),
     "variance": ("root", "itself"),
     "input": ("labels", "counts", "shares"),
 }
@@ -208,11 +209,14 @@ class Account:
             for name, value in self.revised.items()
             if value == NONE
         ]
+        if "unset" in self.confirmation.choices:
+            evidence = "it fails while a solver setting is left at None"
+            guesses.append(Guess("unset", self.confirmation.choices["unset"], True, evidence))
         if plan.interface.role != "function" and not outcome.shape.is_contracts:
             calls = [
                 self._shown(one)
                 for one in (plan.build, plan.train)
-                if "$X" in one or "$rows" in one or one is plan.train
+                if "$X" in one or "$table" in one or one is plan.train
             ]
             guesses.append(
                 Guess(
@@ -245,9 +249,7 @@ class Account:
         ]
         links = outcome.shape.links
         guesses += [
-            Guess(
-                own, value, True, "any other value would make it another method; --set changes it"
-            )
+            Guess(own, value, True, "the method is checked at this value; --set changes it")
             for own, value in links.pinned.items()
             if value != repr(links.defaults[own])
         ]

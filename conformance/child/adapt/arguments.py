@@ -145,6 +145,9 @@ def link(
             )
             links.taken |= {} if is_spare else {one.name: one.name}
     _link_knobs(interface, pool, links, choices)
+    if choices.get("unset") == "supplied":
+        knobs = [own for name, own in links.taken.items() if name in KNOBS]
+        defaults |= {own: REQUIRED for own in knobs if defaults.get(own, 0) is None}
     for name, value in settings.items():
         own = name if name in defaults else links.taken.get(name, name)
         if own not in defaults and own not in links.taken.values() and keywords is None:

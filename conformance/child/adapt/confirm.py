@@ -40,6 +40,14 @@ class Confirmation:
         self._plan = finished(self.outcome)
         links = self.outcome.shape.links
         parameters = {one.name: one for one in self._plan.interface.parameters}
+        unset = [
+            name
+            for name in names.KNOBS
+            if links.defaults.get(links.varied.get(name, ""), 0) is None
+        ]
+        if self.outcome.failure and unset and "unset" not in self.choices:
+            self.revisions["unset"] = "supplied"
+            return
         is_switched = any(
             names.is_like(own, names.PENALTY_SWITCH) and str(value).lower() in ("none", "false")
             for own, value in links.defaults.items()
@@ -147,7 +155,15 @@ class Confirmation:
             _answers(fits[0]), _answers(fits[1]), least
         )
         evidence = f"changing it from {usual!r} to {other!r} changes {'the answers' if has_effect else 'nothing'}"
-        if name == "C" and not any(failed) and _size(fits[1]) > CLEARLY * _size(fits[0]) > 0:
+        is_vague = name in self.outcome.shape.links.unnamed or names.is_like(
+            own, names.VAGUE_PENALTY
+        )
+        if (
+            name == "C"
+            and is_vague
+            and not any(failed)
+            and _size(fits[1]) > CLEARLY * _size(fits[0]) > 0
+        ):
             self.revisions[name] = own if name in self._plan.conversions else f"1/{own}"
         elif not has_effect and name == "max_iter" and optional:
             self.knobs_only.add(name)
@@ -174,9 +190,7 @@ class Confirmation:
     def _revise_alpha(self, name: str) -> bool:
         """`alpha` is a step size if, when it is tiny, nothing is learnt from the targets."""
         interface, links = self._plan.interface, self.outcome.shape.links
-        may_be_step = (
-            "max_iter" in links.taken and links.taken.get("learning_rate", "alpha") == "alpha"
-        )
+        may_be_step = "learning_rate" not in links.taken
         if (
             name != "C"
             or not may_be_step

@@ -111,7 +111,14 @@ def _variants(shape: Shape, choices: dict[str, str]) -> Iterator[Plan]:
     codings = {"classifier": CODINGS, "regressor": ("0/1", "column")}.get(role, ("0/1",))
     for layout in [choices["layout"]] if "layout" in choices else LAYOUTS:
         for coding in [choices["labels"]] if "labels" in choices else codings:
-            if layout in ("arrays", "frames") or "column" not in coding or "labels" in choices:
+            is_possible = (
+                layout != "by-class"
+                or "$table" in shape.plan.build + shape.plan.train + shape.direct
+            )
+            if (is_possible and (layout != "lists" or "column" not in coding)) or choices.keys() & {
+                "labels",
+                "layout",
+            }:
                 yield replace(
                     shape.plan,
                     layout=layout,

@@ -45,6 +45,8 @@ PARAMETERS = {
 PARAMETERS["C"] = PARAMETERS["alpha"]
 # Names of a penalty's inverse, as opposed to the penalty's own weight.
 INVERSE_PENALTY = r"c|cost|c(param|value|reg)|box\w*|inv\w*"
+# Names that could be either.
+VAGUE_PENALTY = r"c|reg(ulari[sz]ation)?(param\w*|strength|const\w*)?|penalty\w*"
 # An argument that switches a penalty on.
 PENALTY_SWITCH = "penalty|regulari[sz]ation|regulari[sz]er|regtype"
 WIDTH = "sigma|bandwidth|width|lengthscale"
@@ -122,6 +124,7 @@ FILLERS = {
     r"minsamples?(split)?|minsplit": "2",
     r"momentum|decay|(init(ial)?)?(b|bias|intercept)(init|in|0)?|min(gain|impurity\w*)": "0.0",
     "eps|epsilon|delta|precision": "1e-8",
+    "(decision|prob)?(threshold|cutoff)": "0.5",
     "(input|x|data)?shape": "$rows.shape",
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
     f"{_COUNT}(features?|feats|inputs?|dims?)|(input|in|feature)(dim|size|features)|d": "$d",
@@ -139,6 +142,7 @@ STOPPING = {
 }
 LEAF_LIMIT = "max(imum)?(leaf|leafs|leaves|leafnodes|nodes)"
 METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|method|name)?"
+DRAWING = r"(do|show|with|enable)?(plot|visuali[sz]|draw|display|animat)\w*|show\w*"
 # An argument that chooses between classifying and regressing.
 TASK = r"(is|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"

@@ -1,4 +1,4 @@
-"""Arguments that choose among methods, and are held at the value that gives ours."""
+"""Arguments whose defaults would get in the way, and are held at another value."""
 
 import re
 from collections.abc import Callable
@@ -7,6 +7,13 @@ from conformance.child.adapt import names
 from conformance.child.adapt.arguments import Links
 from conformance.child.adapt.names import is_like
 from conformance.child.adapt.reading import REQUIRED
+
+
+def pin_drawing(links: Links) -> None:
+    """Switch off pictures, which are slow and often made for two features only."""
+    for own, default in links.defaults.items():
+        if default is True and is_like(own, names.DRAWING) and not links.is_spoken_for(own):
+            links.pinned[own] = "False"
 
 
 def pin_metric(links: Links, strings: Callable[[], set[str]]) -> None:

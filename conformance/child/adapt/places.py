@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.child.adapt import names
-from conformance.child.adapt.arguments import NONE, Links, bind_data
+from conformance.child.adapt.arguments import NONE, Links, bind_data, filler_for
 from conformance.child.adapt.names import is_like
 from conformance.child.adapt.plan import literal
 from conformance.child.adapt.probing import Failed, Fit, as_numbers
@@ -169,16 +169,21 @@ class Finder:
             own for own in taken.required if own not in data and not self.links.is_spoken_for(own)
         ]
         data = {own: rows if kind == "$query" else kind for own, kind in data.items()}
-        ways = [dict(zip(spare, one, strict=True)) for one in self._handed_back(len(spare))]
+        spare = [
+            own
+            for own in spare
+            if not filler_for(own) or is_like(own, f"({names.FITTED}|b|bias|intercept)0?")
+        ]
+        ways = [dict(zip(spare, one, strict=True)) for one in self._handed_back(spare)]
         return [self.links.call(f"{root}.{method}(", taken, data | one) for one in ways or [{}]]
 
-    def _handed_back(self, count: int) -> list[list[str]]:
+    def _handed_back(self, spare: list[str]) -> list[list[str]]:
         """Return what a call's further arguments may be: weights or a tree from the fit."""
-        result = self.roots().get("self.result")
+        result, count = self.roots().get("self.result"), len(spare)
         ways = [["self.result"]] if count == 1 and result is not None else []
         if count and isinstance(result, tuple) and len(result) >= count:
             ways.append([f"self.result[{index}]" for index in range(count)])
-        if count == 1:
+        if count == 1 and is_like(spare[0], names.FITTED):
             ways += [[one.reader] for one in self.places() if is_like(one.name, names.FITTED)][:3]
         return ways
 

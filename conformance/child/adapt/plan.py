@@ -2,7 +2,7 @@
 
 Expressions are templates. `$n_clusters` is a parameter; `$X`, `$y` and `$query` are the data as
 the candidate takes it; `$rows` and `$labels` are X and y as arrays; `$d` counts its features,
-and `$weights` is the shape of a weight vector.
+`$weights` is the shape of a weight vector, and `$table` is X and y in one.
 """
 
 import inspect
@@ -23,6 +23,7 @@ LAYOUTS = {
     "lists": "{}.tolist()",
     "frames": "pd.DataFrame({})",
     "transposed": "{}.T",
+    "by-class": "{}",
 }
 TARGET_LAYOUTS = {
     **LAYOUTS,
@@ -42,7 +43,7 @@ IMPORTS = {
     "pd.": "import pandas as pd",
     "clone(": "from sklearn.base import clone",
 }
-DATA = re.compile(r"\$(X|y|rows|labels|d|weights|query)\b")
+DATA = re.compile(r"\$(X|y|table|rows|labels|d|weights|query)\b")
 TWO_CLASSES = ["if len(np.unique(y)) > 2:", '    raise NotImplementedError("two classes only")']
 
 
@@ -115,11 +116,15 @@ class Plan:
         d = f"{rows}.shape[1]" + " + 1" * (self.constant != "none")
         is_table = self.layout == "frames" and self.coding not in ("0/1", "-1/+1")
         targets = 'pd.DataFrame({}).add_prefix("y")' if is_table else TARGET_LAYOUTS[self.layout]
+        targets = "{}" if self.layout == "transposed" and "column" in self.coding else targets
+        by_class = f"{{c: {rows}[{labels} == c] for c in np.unique({labels})}}"
+        table = layout(f"np.c_[{constant(rows)}, {labels}]")
         return Template(template).substitute(
             names,
             X=layout(constant(rows)),
             query=layout(constant("X_new")),
             y=targets.format(labels),
+            table=by_class if self.layout == "by-class" else table,
             rows=rows,
             labels=labels,
             d=d,
@@ -189,7 +194,9 @@ class Plan:
         afterwards = [
             one for name, one in self.readers.items() if name and not self._is_read_in_fit(name)
         ]
-        if not self.readers or re.search(r"\$(X|y|rows|labels|d|weights)\b", " ".join(afterwards)):
+        if not self.readers or re.search(
+            r"\$(X|y|table|rows|labels|d|weights)\b", " ".join(afterwards)
+        ):
             lines += [f"self.{name} = {name}" for name in self.interface.inputs]
         lines += [f"self.model = {self.filled(one, 'fit')}" for one in late]
         if self.train:

@@ -14,7 +14,7 @@ from conformance.child.adapt.arguments import (
     link_leftovers,
 )
 from conformance.child.adapt.conversions import planned
-from conformance.child.adapt.pinning import pin_metric, pin_task
+from conformance.child.adapt.pinning import pin_drawing, pin_metric, pin_task
 from conformance.child.adapt.plan import Plan, contract_call, literal
 from conformance.child.adapt.probing import Failed, Prober
 from conformance.child.adapt.reading import Signature, method_signature, methods_of
@@ -41,7 +41,7 @@ class Shape:
         """Whether it is constructed and fitted as the contract says, whatever the names."""
         plan = self.plan
         is_fitted_so = plan.train.startswith(contract_call(plan.interface).removesuffix(")"))
-        return is_fitted_so and "$X" not in plan.build
+        return is_fitted_so and "$X" not in plan.build and "$table" not in plan.build
 
 
 @dataclass
@@ -89,6 +89,7 @@ class Shapes:
         links = link(self.interface, defaults, self.settings, self.choices, keywords)
         strings = partial(reading.strings_in, self.prober.original)
         if not reading.is_instance(self.prober.original):
+            pin_drawing(links)
             pin_metric(links, strings)
             if self.interface.role in ("classifier", "regressor"):
                 pin_task(self.interface.role, links, strings)
@@ -205,9 +206,7 @@ class Shapes:
         """Where nothing takes y, it is expected as the last column."""
         if "y" not in self.interface.inputs:
             return data
-        return {
-            own: "np.c_[$rows, $labels]" if kind == "$X" else kind for own, kind in data.items()
-        }
+        return {own: "$table" if kind == "$X" else kind for own, kind in data.items()}
 
 
 def configured_values(original: Any, interface: Interface) -> dict[str, Any]:
