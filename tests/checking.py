@@ -5,12 +5,15 @@ import atexit
 from functools import cache
 from pathlib import Path
 
+import msgspec
+
 from conformance.catalogue import find_spec
 from conformance.engine.bank import Bank
 from conformance.engine.check import check
 from conformance.engine.options import Options
 from conformance.kit.variants import edited_source
 from conformance.messages import Source
+from conformance.record import Record
 from conformance.runner.launcher import Launcher
 
 CANDIDATES = Path(__file__).parent / "candidates"
@@ -46,7 +49,11 @@ def judge(method, source, **options):
     source = Source(source) if isinstance(source, str) else source
     chosen = Options(**{"three_way": False, "shrink_calls": 0, **options})
     with_twins = source.target.startswith(("sklearn", "conformance.twins"))
-    return check(find_spec(method), source, launcher(with_twins), chosen, bank(method, chosen.seed))
+    record = check(
+        find_spec(method), source, launcher(with_twins), chosen, bank(method, chosen.seed)
+    )
+    # Every record that a test makes must survive being saved.
+    return msgspec.json.decode(msgspec.json.encode(record), type=Record)
 
 
 def from_text(text, symbol="Model", **details):

@@ -25,7 +25,7 @@ Columns = dict[str, list[Comparison]]
 def tally(comparisons: Iterable[Comparison]) -> Agreement | None:
     """Sum up the comparisons of one requirement."""
     made = list(comparisons)
-    errors = [error for _, error in made if error is not None and math.isfinite(error)]
+    errors = [float(error) for _, error in made if error is not None and math.isfinite(error)]
     agreeing = sum(agrees for agrees, _ in made)
     return Agreement(len(made), agreeing, max(errors, default=None)) if made else None
 

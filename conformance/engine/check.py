@@ -17,7 +17,7 @@ from conformance.engine.verdict import decide, notes
 from conformance.errors import unknown_name
 from conformance.kit.spec import Spec
 from conformance.messages import Source
-from conformance.record import Record
+from conformance.record import Diagnosis, Record
 from conformance.runner.launcher import Launcher
 
 MAX_OUTPUT = 2000
@@ -94,7 +94,7 @@ def _write_up(exam: Examination, record: Record) -> None:
     record.diagnoses = diagnoses if record.verdict == "deviates" else []
     reading = exam.unaccepted or exam.reading
     # Where nothing fits, the reading that fails least says nothing about the candidate.
-    if exam.unaccepted or diagnoses or _mostly_fits(exam):
+    if exam.unaccepted or _mostly_fits(exam) or (diagnoses and not _ignores_input(diagnoses)):
         for one in reading.conventions:
             number = f" The value found is {reading.estimate:.4g}." if one.estimate else ""
             record.conventions.append(one.id)
@@ -103,6 +103,11 @@ def _write_up(exam: Examination, record: Record) -> None:
     record.declined = [one.id for one in exam.declined]
     record.notes = notes(exam)
     record.guesses, record.adapter_source = list(loaded.guesses), loaded.adapter_source
+
+
+def _ignores_input(diagnoses: list[Diagnosis]) -> bool:
+    """How an ignored parameter would have been read cannot be told."""
+    return any(one.id.startswith("ignores-") for one in diagnoses)
 
 
 def _mostly_fits(exam: Examination) -> bool:

@@ -76,7 +76,7 @@ class Climber:
                 self._exam.stops_early |= _ends_by_step_size(rounds)
                 return "stalled", _settled(rounds) or rungs[best].attempt
             offers = offers[best : best + 2]
-        return "moving", rungs[best].attempt
+        return "stalled" if budget.is_enough else "moving", rungs[best].attempt
 
     def _iteration_counts(self) -> list[int]:
         """Return at least two counts, none below the candidate's own default."""

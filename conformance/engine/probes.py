@@ -117,7 +117,7 @@ def _depends_on_batch(exam: Examination, case: Case) -> Diagnosis | None:
         ):
             whole = first.got.values[name][: count // 2]
             if whole.shape == half.values[name].shape and not _near(half.values[name], whole, 1e-3):
-                hint = f"What {observation.name} gives for a row depends on the other rows in the batch."
+                hint = f"What {observation.name or 'it'} gives for a row depends on the other rows in the batch."
                 return Diagnosis("depends-on-query-batch", hint)
     return None
 
@@ -141,7 +141,7 @@ def _rescaled(
     factor, offset = observed @ expected / (expected @ expected), np.mean(observed - expected)
     if abs(factor) > PRECISION and all(_near(got, factor * want) for got, want in pairs):
         return Diagnosis(
-            "constant-factor", f"Every value in {name} is {factor:.4g} times what it should be."
+            "constant-factor", f"Every value in {name} is {factor:.6g} times what it should be."
         )
     if all(_near(got - offset, want) for got, want in pairs):
         return Diagnosis("constant-offset", f"Every value in {name} is off by {offset:+.4g}.")

@@ -29,8 +29,8 @@ def write_failure(exam: Examination, cases: list[Case], judge: str) -> Failure:
         params={name: as_json(value) for name, value in jobs[0].params.items()},
         observed=_shown(finding.observed),
         expected=_shown(finding.expected),
-        error=finding.error if finding.error is None or math.isfinite(finding.error) else None,
-        tolerance=finding.tolerance.value if finding.tolerance else None,
+        error=_number(finding.error),
+        tolerance=_number(finding.tolerance.value) if finding.tolerance else None,
         tolerance_reason=finding.tolerance.reason if finding.tolerance else "",
     )
     offered = [name for name in exam.spec.interface.observations if smallest.got.has(name)]
@@ -49,6 +49,11 @@ def as_json(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return str(value)
     return value if isinstance(value, int | float | str | None) else repr(value)
+
+
+def _number(value: float | None) -> float | None:
+    """Specs work out their figures with NumPy, whose scalars JSON cannot hold."""
+    return float(value) if value is not None and math.isfinite(value) else None
 
 
 def _shown(value: Any) -> Any:

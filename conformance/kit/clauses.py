@@ -106,6 +106,8 @@ class Budget:
     steps: Sequence[float] = (1.0, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
     # None switches a stopping rule off, in the solvers that allow it.
     tolerances: Sequence[float | None] = (1e-12,)
+    # The largest count is proved to be enough, so a solver that is still moving then has failed.
+    is_enough: bool = False
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,9 @@ spec = Spec(
     ],
     axes=SEGMENT_AXES,
     domain=is_quickly_separated,
-    budget=Budget(iterations=(1_000, 10_000), steps=(1.0,), tolerances=(1e-12, None)),
+    budget=Budget(
+        iterations=(1_000, 10_000), steps=(1.0,), tolerances=(1e-12, None), is_enough=True
+    ),
     library=(
         "sklearn.linear_model.Perceptron",
         "sklearn.linear_model.SGDClassifier",
