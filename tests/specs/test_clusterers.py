@@ -106,6 +106,12 @@ def test_ignored_damping_is_seen_in_the_labels():
     assert failed(record) == {"affinity_propagation.damping"}
 
 
+def test_mean_shift_may_round_its_modes():
+    edits = {"merge(modes, X, h)": "merge(modes, X, h).round(2)"}
+    record = judge("mean_shift", edited("mean_shift", edits), seed=1)
+    assert record.verdict == "conforms", account(record)
+
+
 def test_mean_shift_with_no_centres_is_inconclusive():
     assert judge("mean_shift", showing_only_labels("mean_shift", {})).verdict == "inconclusive"
 

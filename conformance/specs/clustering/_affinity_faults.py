@@ -51,6 +51,15 @@ FAULTS = [
         "clusters",
     ),
     (
+        "exemplars-join-others",
+        "An exemplar is labelled by its preference, and so may join another: it belongs to itself.",
+        {
+            "self.labels_ = self.predict(X)": "S = with_preference(self.affinity_matrix_, self.preference); "
+            "self.labels_ = S[:, chosen].argmax(axis=1) if len(chosen) else self.predict(X)"
+        },
+        "clusters",
+    ),
+    (
         "damping-reversed",
         "damping weighs the new message, but it is the share of the old one that is kept.",
         {"damping * old + (1 - damping) * new": "(1 - damping) * old + damping * new"},

@@ -57,9 +57,10 @@ def landscape(case: Case, ref: Any) -> dict[str, Array]:
 
 
 def heaps(rng: Random, features: data.Span = (2, 4)) -> Case:
-    """Draw touching heaps, each wider than a window, with a bandwidth on either side of 1."""
+    """Draw touching heaps, each wider than a window."""
     made = data.classes(rng, 3, rows=(22, 28), features=features, separation=3.5, offset=3)
-    scale = rng.choice([0.5, 2, 4])
+    # People round modes to two decimals to merge them, which must be a small share of a window.
+    scale = rng.choice([2, 4])
     X, X_new = made["X"] * scale, made["X_new"] * scale
     bandwidth = np.quantile(mean_shift.distances(X, X), rng.uniform(0.2, 0.3))
     return Case({"X": X, "X_new": X_new}, {"bandwidth": float(f"{bandwidth:.4g}")})

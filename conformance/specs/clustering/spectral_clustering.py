@@ -76,6 +76,16 @@ def embedding(case: Case, ref: Any) -> Array:
     return np.asarray(ref.embed(weights(case, ref), case.params["n_clusters"])[1])
 
 
+def as_clustered(points: Array, want: Expected) -> Array:
+    """Return the embedding as k-means is given it."""
+    if want.follows("first-left-out") and points.shape[1] > 1:
+        points = points[:, 1:]
+    for convention, axis in [("unit-eigenvectors", 0), ("unit-rows", 1)]:
+        if want.follows(convention):
+            points = points / np.maximum(np.linalg.norm(points, axis=axis, keepdims=True), 1e-300)
+    return points
+
+
 @spec.requirement("spectral_clustering.count")
 def count(case: Case, got: Outputs, want: Expected) -> Finding:
     """It makes n_clusters clusters, though a start may now and then leave one empty."""
@@ -111,6 +121,7 @@ def in_the_embedding(case: Case, got: Outputs, want: Expected) -> Finding:
     elif want.follows("sign-rounding"):
         scores = roundings.by_sign(points)
     else:
+        points = as_clustered(points, want)
         costs = distances_to_means(points, labels)
         inertia = costs[np.arange(len(labels)), labels].sum()
         # Separate components leave no inertia at all, so the embedding's size sets a floor.
@@ -138,33 +149,7 @@ spec.situation(
 )
 spec.twist(twists.huge_offset(), twists.tiny_scale(gamma=-2), count=1, of=CLOUD)
 
-ROWS = "values, V / roots"
-spec.convention(
-    "random-walk",
-    "The eigenvectors solve L u = λ D u (Shi and Malik).",
-    axis="laplacian",
-    default=True,
-)
-for id, text, edits in [
-    (
-        "unit-rows",
-        "The eigenvectors are those of D^-½ L D^-½, with rows scaled to length 1 (Ng, Jordan and "
-        "Weiss).",
-        {ROWS: "values, V / np.maximum(np.linalg.norm(V, axis=1, keepdims=True), 1e-300)"},
-    ),
-    (
-        "unnormalised",
-        "The eigenvectors are those of L = D − W itself.",
-        {"np.where(degrees > 0, degrees, 1)": "np.ones(len(W))"},
-    ),
-    ("symmetric", "The eigenvectors are those of D^-½ L D^-½, as they are.", {ROWS: "values, V"}),
-]:
-    spec.convention(id, text, axis="laplacian", edits=edits)
-spec.convention(
-    "loops",
-    "Each point's weight of 1 to itself counts towards its degree.",
-    edits={"np.fill_diagonal(W, 0)": "pass"},
-)
+# The commonest come last, as mistakes are looked for under those first.
 spec.convention(
     "sign-rounding",
     "Two clusters are told apart by the sign of the second eigenvector.",
@@ -180,6 +165,38 @@ spec.convention(
     "pivot-rounding",
     "Labels come from a pivoted QR of the embedding (Damle, Minden and Ying), not from k-means.",
     axis="rounding",
+)
+spec.convention(
+    "unit-eigenvectors",
+    "Each solution of L u = λ D u has length 1, as from a general eigensolver on I − D⁻¹W.",
+)
+spec.convention("first-left-out", "The trivial first eigenvector is left out: 2 to k are used.")
+spec.convention(
+    "random-walk",
+    "The eigenvectors solve L u = λ D u (Shi and Malik).",
+    axis="laplacian",
+    default=True,
+)
+for id, text, edits in [
+    (
+        "unnormalised",
+        "The eigenvectors are those of L = D − W itself.",
+        {"np.where(degrees > 0, degrees, 1)": "np.ones(len(W))"},
+    ),
+    (
+        "symmetric",
+        "The eigenvectors are those of D^-½ L D^-½, as they are.",
+        {"values, V / roots": "values, V"},
+    ),
+]:
+    spec.convention(id, text, axis="laplacian", edits=edits)
+spec.convention(
+    "loops",
+    "Each point's weight of 1 to itself counts towards its degree.",
+    edits={"np.fill_diagonal(W, 0)": "pass"},
+)
+spec.convention(
+    "unit-rows", "Each point's coordinates are scaled to length 1 (Ng, Jordan and Weiss)."
 )
 
 EXPONENT = "-gamma * squared_distances(X, X)"
@@ -199,6 +216,11 @@ for id, hint, edits in [
         "gamma-as-width",
         "gamma is used as the width σ in exp(−d² / 2σ²), but it is 1 / 2σ².",
         {EXPONENT: "-squared_distances(X, X) / (2 * gamma**2)"},
+    ),
+    (
+        "gamma-divides",
+        "The squared distance is divided by gamma, but it should be multiplied by it.",
+        {EXPONENT: "-squared_distances(X, X) / gamma"},
     ),
     (
         "largest-eigenvalues",

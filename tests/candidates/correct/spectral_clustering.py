@@ -2,7 +2,7 @@
 
 import numpy as np
 
-__all__ = ["NgJordanWeiss", "RatioCut"]
+__all__ = ["NgJordanWeiss", "RandomWalk", "RatioCut", "WithoutTheFirst"]
 
 
 def gaussian_graph(X, gamma):
@@ -46,3 +46,21 @@ class RatioCut:
         W, k = gaussian_graph(X, self.gamma), self.n_clusters
         Y = np.linalg.eigh(np.diag(W.sum(axis=1)) - W)[1][:, 1:k]
         self.labels_ = (Y[:, 0] > 0).astype(int) if k == 2 else one_start(Y, k)
+
+
+class RandomWalk(RatioCut):
+    """A general eigensolver on D⁻¹W, which gives each vector length 1."""
+
+    def fit(self, X):
+        W, k = gaussian_graph(X, self.gamma) - np.eye(len(X)), self.n_clusters
+        values, vectors = np.linalg.eig(W / W.sum(axis=1, keepdims=True))
+        self.labels_ = one_start(vectors.real[:, np.argsort(-values.real)[:k]], k)
+
+
+class WithoutTheFirst(RatioCut):
+    """Vectors 2 to k of the symmetric Laplacian, with the rows scaled to length 1."""
+
+    def fit(self, X):
+        W, k = gaussian_graph(X, self.gamma), self.n_clusters
+        Y = np.linalg.eigh(-W / np.sqrt(np.outer(W.sum(axis=1), W.sum(axis=1))))[1][:, 1:k]
+        self.labels_ = one_start(Y / np.linalg.norm(Y, axis=1, keepdims=True), k)
