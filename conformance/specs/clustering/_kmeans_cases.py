@@ -38,6 +38,20 @@ def slow_start(rng: Random) -> Case:
             return Case(drawn, {"n_clusters": 4, "init": init})
 
 
+def false_rest(rng: Random) -> Case:
+    """At one step points change places but no cluster changes size, and the end is still far."""
+    while True:
+        drawn = data.points(rng, rows=(30, 30), features=(2, 2), stretch=1.2, offset=4)
+        X = drawn["X"]
+        for init in rng.choice(X, (8, 3)):
+            before, (centres, after) = kmeans.assign(X, init), kmeans.lloyd(X, init, 1)
+            if sorted(before) == sorted(after) and len(set(after)) == 3:
+                moved = kmeans.update(X, after, centres)
+                gain = 1 - kmeans.inertia(X, after, moved) / kmeans.inertia(X, after, centres)
+                if gain > 0.01:
+                    return Case(drawn, {"n_clusters": 3, "init": init}, needs=("init",))
+
+
 def one_step(rng: Random) -> Case:
     first, *others = (slow_start(rng) for _ in range(3))
     reruns = [{**one.data, "init": one.params["init"]} for one in others]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from conformance.kit import Case, Spec, Trial
+from conformance.kit import Spec, Trial
+from conformance.specs.linear._logistic_models import is_binary
 
 ERRORS = "errors = P - self.T"
 PENALTY = "[:, -W.shape[1] :] + self.R @ W"
@@ -23,10 +24,6 @@ PATIENT = {
 def fit_logistic(""",
     "if np.isinf(C):": "if False:",
 }
-
-
-def is_binary(case: Case) -> bool:
-    return len(set(case.y.tolist())) == 2
 
 
 def add_faults(spec: Spec) -> None:

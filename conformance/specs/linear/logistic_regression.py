@@ -34,6 +34,7 @@ from conformance.specs._fewer_classes import FEWER_CLASSES
 from conformance.specs.linear import _penalty as penalty
 from conformance.specs.linear._boundary import SEGMENT_AXES, boundary, crossings, with_segments
 from conformance.specs.linear._logistic_faults import add_faults
+from conformance.specs.linear._logistic_models import add_model_conventions
 from conformance.specs.linear._logistic_penalty import add_penalty_conventions, divergence
 from reference.linear import logistic
 
@@ -78,10 +79,6 @@ def classes_overlap(case: Case) -> bool:
     # So weak a penalty leaves an optimum where it is, and lets a runaway fit run far.
     Z = (X - X.mean(axis=0)) / X.std(axis=0)
     return all(abs(logistic.LogisticRegression(1e4).fit(Z, y).coef_).max() < 3 for y in targets)
-
-
-def is_multiclass(case: Case) -> bool:
-    return len(set(case.y.tolist())) > 2
 
 
 spec = Spec(
@@ -234,68 +231,5 @@ spec.situation(
 )
 
 add_penalty_conventions(spec)
-PENALISED = "penalised = to_original[:-1]"
-for id, text, edit in [
-    ("penalised-intercept", penalty.PENALISED_INTERCEPT, "to_original"),
-    ("standardised-penalty", penalty.STANDARDISED_PENALTY, "np.eye(A.shape[1])[:-1]"),
-    (
-        "standardised-with-intercept",
-        "The penalty falls on the weights and the intercept of standardised features.",
-        "np.eye(A.shape[1])",
-    ),
-]:
-    spec.convention(id, text, axis="design", edits={PENALISED: f"penalised = {edit}"})
-spec.convention(
-    "no-intercept",
-    penalty.NO_INTERCEPT,
-    axis="design",
-    accepted=False,
-    edits={
-        "= X.mean(axis=0), np.where": "= 0 * X[0], np.where",
-        "np.ones(len(X))]": "np.zeros(len(X))]",
-    },
-)
-
-SCORES = "1 if T.shape[1] == 2 else T.shape[1]"
-RESULT = "return np.exp(log_probabilities(scores))"
-PINNED = {
-    SCORES: "T.shape[1] - 1",
-    "if scores.shape[1] == 1:": "if True:",
-    "np.zeros_like(scores)": "0 * scores[:, :1]",
-}
-spec.convention(
-    "one-vs-rest",
-    "Each class has a two-class model against the rest, and their probabilities are normalised.",
-    axis="classes",
-    where=is_multiclass,
-    edits={
-        "w, b = fit_logistic(X, T, self.C, self.solver)": "w, b = map(np.hstack, zip(*(fit_logistic(X, np.c_[1 - t, t], self.C) for t in T.T)))",
-        RESULT: "return np.exp(log_probabilities(-np.logaddexp(0, -scores)))",
-    },
-)
-spec.convention(
-    "two-scores",
-    "Two classes get a score each, as more do, which halves the penalty on their difference.",
-    axis="classes",
-    where=lambda case: not is_multiclass(case),
-    edits={SCORES: "T.shape[1]"},
-)
-spec.convention(
-    "first-class-pinned",
-    "The first class's score is held at 0.",
-    axis="classes",
-    where=is_multiclass,
-    edits=PINNED,
-)
-spec.convention(
-    "last-class-pinned",
-    "The last class's score is held at 0.",
-    axis="classes",
-    where=is_multiclass,
-    edits={
-        **PINNED,
-        "np.eye(len(self.classes_))[index]": "np.eye(len(self.classes_))[index, :: -1 if index.max() > 1 else 1]",
-        RESULT: f"{RESULT}[:, :: -1 if len(self.classes_) > 2 else 1]",
-    },
-)
+add_model_conventions(spec)
 add_faults(spec)

@@ -1,5 +1,7 @@
 """Ridge regression: the minimiser is unique, so predictions are compared directly."""
 
+from functools import partial
+
 import numpy as np
 
 from conformance.kit import (
@@ -84,6 +86,17 @@ penalty.scale_alpha(
     0.5,
 )
 penalty.add_shared_clauses(spec, alpha_power=2)
+spec.situation(
+    "ridge.no-penalty",
+    "edge",
+    "alpha = 0 gives ordinary least squares, or is refused.",
+    generated(
+        partial(data.regression, rows=(12, 15), features=(2, 2), stretch=1.1, offset=0.4),
+        1,
+        alpha=[0.0],
+    ),
+    may_refuse=True,
+)
 spec.situation(
     "ridge.wide",
     "edge",
