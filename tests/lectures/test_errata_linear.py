@@ -39,3 +39,9 @@ def test_kmeans_needs_a_rule_for_ties_and_for_empty_clusters():
     X, centres = np.array([[0.0]]), np.array([[-1.0], [1.0]])
     assert assign(X, centres).tolist() == [0]
     assert update(X, np.array([0]), centres).tolist() == [[0], [1]]
+
+
+def test_the_posterior_can_be_fitted_without_any_density():
+    # x takes two values only, so it has no density, and the shares that pass are 1/2 and 3/4.
+    model = LogisticRegression().fit(np.c_[[0, 0, 1, 1, 1, 1]], [0, 1, 0, 1, 1, 1])
+    assert model.predict_proba([[0], [1]])[:, 1] == pytest.approx([1 / 2, 3 / 4])
