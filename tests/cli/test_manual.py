@@ -32,3 +32,9 @@ def test_a_users_spec_works_by_file_and_by_entry_point(tmp_path):
     assert "nearest_centroid" in [one["id"] for one in json.loads(listed.stdout)]
     arguments = ["check", "mine.py:Centroids", "--method", "nearest_centroid"]
     assert "manhattan-distance" in run(tmp_path, "conformance", *arguments, env=env).stdout
+
+
+def test_the_readme_runs_and_ci_runs_its_test_command(tmp_path):
+    assert follow("../README.md", tmp_path) == 1
+    test_command = (DOCS.parent / ".ci" / "run").read_text(encoding="utf-8").splitlines()[-1]
+    assert f"\n{test_command}\n" in (DOCS.parent / "README.md").read_text(encoding="utf-8")
