@@ -12,6 +12,7 @@ from conformance.grading.assignment import Assignment, assignment_file, load_ass
 from conformance.grading.batch import Batch
 from conformance.grading.feedback import feedback, page_name
 from conformance.grading.intake import Intake, listing, sort_out
+from conformance.grading.matching import match
 from conformance.grading.outcome import Outcome
 from conformance.grading.plan import make_plan, plan_key
 from conformance.grading.pool import cluster_pool, cores, local_pool
@@ -163,7 +164,7 @@ def _enter_marks(
     request: Request, assignment: Assignment, intake: Intake, roster: Roster, graded: Graded
 ) -> None:
     marks = {one.student: one.marks for one in graded.grades}
-    matched, absent = roster.match(intake.submissions, intake.layout)
+    matched, absent = match(roster, intake.submissions, intake.layout)
     totals = {
         row: marks[one.student].total
         for one, rows in matched.items()

@@ -113,7 +113,7 @@ def explanation(question: Question, outcome: Outcome) -> list[Block]:
     rows: list[list[Cell]] = [
         [marked(one.status), one.level, one.text] for one in outcome.requirements
     ]
-    if rows:
+    if rows and outcome.kind != "conforms":
         blocks.append(
             Folded("Every requirement", [Table(["status", "level", "requirement"], rows)])
         )

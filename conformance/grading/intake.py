@@ -105,6 +105,8 @@ def _is_wrapper(items: Items, assignment: Assignment, zip_name: str | None) -> b
         return False
     if GRADESCOPE_INDEX in inside or _read_names(inside, assignment.title, (), None)[0] != "plain":
         return True
+    if top.casefold() == "submissions":
+        return True
     if zip_name is None:
         return False
     # In one student's folder, each question is answered once.
@@ -116,7 +118,7 @@ def _is_wrapper(items: Items, assignment: Assignment, zip_name: str | None) -> b
                 answering.setdefault(symbol, set()).add(stem(name))
         if any(len(authors) > 1 for authors in answering.values()):
             return True
-    return top.casefold() in ("submissions", zip_name.casefold())
+    return top.casefold() == zip_name.casefold()
 
 
 def _read_names(
@@ -183,10 +185,10 @@ def _gradescope(items: Items) -> list[Submission]:
         for member in members or [{}]:
             sid, email, person = (str(member.get(key) or "") for key in (":sid", ":email", ":name"))
             student = sid or email or person or folder
-            # Two people may share a name, and neither may lose their work to the other.
-            student = (
-                f"{student} ({folder})" if student in submissions and student == person else student
-            )
+            # Two people may share a name or a mistyped number, and neither may lose their work.
+            other = submissions.get(student)
+            if other and (student == person or (other.person, other.aliases) != (person, (email,))):
+                student = f"{student} ({folder})"
             handed_in = _time(facts.get(":created_at"))
             submissions[student] = Submission(student, entries, person, (email,), handed_in)
     return list(submissions.values())

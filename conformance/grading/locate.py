@@ -13,7 +13,6 @@ from conformance.grading.names import bare
 CODE = (".py", ".ipynb")
 # The folder for uploads that a later one of the same name has replaced.
 EARLIER = "earlier uploads"
-MOST_TRIED = 4
 
 DEFINITION = re.compile(r"(?m)^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*=(?!=))")
 TOP_LEVEL = re.compile(r"(?m)^(?=[^\s#)\]}])")
@@ -54,13 +53,29 @@ class Code:
             return [Target(name, symbol) for name in names]
 
         found = within([name for name in defining if name in current])
-        found = found or self._spelt_otherwise(current, symbol)
+        found = found or self.spelt_otherwise(symbol)
         if not found:
             # It may be imported, or be defined inside another statement.
             mentioning = [name for name in current if word.search(self._texts[name])]
             starred = [name for name in current if "import *" in self._texts[name]]
             found = within(mentioning + ([] if damaged else defining[:1]) or starred[:1])
-        return found[:MOST_TRIED] + within(damaged)
+        return found + within(damaged)
+
+    def spelt_otherwise(self, symbol: str) -> list[Target]:
+        """Find `Kmeans` or `k_means` where `KMeans` is asked for."""
+        return [
+            Target(file, name)
+            for file in self._texts
+            if not file.startswith(EARLIER)
+            for name in dict.fromkeys(self._functions(file))
+            if name != symbol and bare(name) == bare(symbol)
+        ]
+
+    def redefines(self, target: Target) -> bool:
+        """Say whether the file has two definitions of the symbol that differ."""
+        blocks = TOP_LEVEL.split(self._texts.get(target.file, ""))
+        starts = ((DEFINITION.match(block), block.strip()) for block in blocks)
+        return len({block for found, block in starts if found and found[1] == target.symbol}) > 1
 
     def defines(self, symbols: list[str]) -> set[str]:
         """Return those of the symbols that some file defines."""
@@ -81,17 +96,11 @@ class Code:
                 pending += mentions.get(name, ())
         return reached
 
+    def _functions(self, file: str) -> list[str]:
+        return [one for one, _ in DEFINITION.findall(self._texts[file]) if one]
+
     def _defined(self, file: str) -> set[str]:
         return {one or other for one, other in DEFINITION.findall(self._texts[file])}
-
-    def _spelt_otherwise(self, files: list[str], symbol: str) -> list[Target]:
-        """Find `Kmeans` or `k_means` where `KMeans` is asked for."""
-        return [
-            Target(file, name)
-            for file in files
-            for name in dict.fromkeys(one for one, _ in DEFINITION.findall(self._texts[file]))
-            if name and bare(name) == bare(symbol)
-        ]
 
 
 def _text(name: str, content: bytes) -> str:

@@ -16,6 +16,8 @@ from conformance.messages import Source
 from conformance.runner.launcher import Launcher
 from conformance.runner.limits import Limits
 
+MOST_TRIED = 6
+
 
 @dataclass
 class Try:
@@ -92,12 +94,19 @@ class Marker:
 
     def _best(self, index: int, code: Code, files: dict[str, bytes], swaps: dict[str, str]) -> Try:
         """Try each file that defines the symbol. Short of full marks, a doubt about any counts."""
-        tries: list[Try] = []
         symbol = self._plan.tasks[index].symbol
-        for target in code.targets(symbol):
-            tries.append(self._try(index, target, files, swaps))
-            if tries[-1].outcome.kind == "conforms":
-                return tries[-1]
+        targets = code.targets(symbol)
+        tries = self._until_right(index, targets, files, swaps)
+        if tries and all(one.outcome.kind == "unattempted" for one in tries):
+            # The starter's placeholder may lie beside the real answer, or below it.
+            others = [one for one in code.spelt_otherwise(symbol) if one not in targets]
+            tries += self._until_right(index, others, files, swaps)
+            for one, target in zip(tries, targets, strict=False):
+                if code.redefines(target):
+                    hidden = f"A placeholder for {symbol} replaces an earlier definition of it."
+                    one.outcome.kind, one.outcome.message = "inconclusive", hidden
+        if tries and tries[-1].outcome.kind == "conforms":
+            return tries[-1]
         if not tries:
             absent = (
                 f"No file defines {symbol}." if code else "No .py or .ipynb file was handed in."
@@ -108,7 +117,20 @@ class Marker:
         if doubt and not best.outcome.needs_review:
             best.outcome.kind = "fault" if doubt.kind == "fault" else "inconclusive"
             best.outcome.message = f"{doubt.file} may hold a better answer. {doubt.message}"
+        elif len(targets) > MOST_TRIED and not best.outcome.needs_review:
+            best.outcome.kind = "inconclusive"
+            best.outcome.message = f"Only {MOST_TRIED} of the files with {symbol} were tried."
         return best
+
+    def _until_right(
+        self, index: int, targets: list[Target], files: dict[str, bytes], swaps: dict[str, str]
+    ) -> list[Try]:
+        tries: list[Try] = []
+        for target in targets[:MOST_TRIED]:
+            tries.append(self._try(index, target, files, swaps))
+            if tries[-1].outcome.kind == "conforms":
+                break
+        return tries
 
     def _try(
         self, index: int, target: Target, files: dict[str, bytes], swaps: dict[str, str]

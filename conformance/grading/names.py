@@ -11,6 +11,8 @@ CANVAS_IDS = re.compile(
     r"(?=_(?:((?i:LATE))_)?([1-9][0-9]{0,19})_(?:([1-9][0-9]{0,19})_(.+)|((?:text|link)\.html))$)",
     re.S,
 )
+# Canvas keeps the vowel signs of scripts such as Thai, which are no word characters to Python.
+CANVAS_PERSON = re.compile(r"[\w\x80-\U0010ffff]*")
 CANVAS_COPY = re.compile(
     r"-(?:[0-9]{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.tar)?\.[^.]*$)"
 )
@@ -42,7 +44,7 @@ def canvas(name: str, known: Collection[str] = ()) -> Upload | None:
     readings = [
         Upload(one[2], one[4] or "", name[: one.start()], int(one[3] or 0), is_late=bool(one[1]))
         for one in CANVAS_IDS.finditer(name)
-        if re.fullmatch(r"\w*", name[: one.start()])
+        if CANVAS_PERSON.fullmatch(name[: one.start()])
     ]
     return max(
         readings,

@@ -1,14 +1,11 @@
 """A course site's own sheet: who is in the class, and where their marks go."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from conformance.errors import UsageError
 from conformance.grading.assignment import Assignment
-from conformance.grading.intake import Submission
 from conformance.grading.names import bare
 from conformance.grading.score import figure
 from conformance.grading.sheet import Row, read_sheet
@@ -17,14 +14,17 @@ from conformance.render.escape import spreadsheet_text
 # Headings, in letters alone, of the columns that say who a student is. The surest come first.
 IDS = """
     id identifier username studentid sisuserid sisloginid sid userid idnumber studentnumber login
-    integrationid email emailaddress student
+    loginid netid uid studentno matriculationnumber integrationid email emailaddress student
 """.split()  # noqa: SIM905
 NAMES = ("student", "fullname", "name", "studentname")
+NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
 MARKS = ("grade", "score", "mark", "marks", "points", "total")
 CANVAS_COLUMN = re.compile(r"(?s)(.*?)\s*\([0-9]+\)")
 BLACKBOARD_COLUMN = re.compile(r"(?s)(.*?)\s*(?:\[[^\[]*?([0-9][0-9.,]*)[^\[]*\])?\s*\|[0-9]+")
 CANVAS_TOTAL = re.compile(r"(?i)(current|final|override) (score|points|grade)")
 NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*(?:[eE][+-]?[0-9]{1,2})?")
+# Bytes that were not UTF-8.
+UNDECODED = re.compile(r"[\udc80-\udcff]")
 EXCUSED = ("ex", "n/a")
 
 
@@ -39,15 +39,15 @@ class Roster:
         self._sheet, self._assignment, self._headings = sheet, assignment, sheet.header.cells
         self.site = _site(self._headings)
         letters = list(map(bare, self._headings))
-        self._ids = [letters.index(name) for name in IDS if name in letters]
-        if not self._ids or (self.site == "moodle" and "identifier" not in letters):
+        self.ids = [letters.index(name) for name in IDS if name in letters]
+        if not self.ids or (self.site == "moodle" and "identifier" not in letters):
             # Headings are in the instructor's language, but the columns keep their order.
             first = next(index for index, heading in enumerate(self._headings) if heading)
-            self._ids = (
+            self.ids = (
                 [first, first + 1, first + 2] if self.site == "moodle" else [first + 2, first + 3]
             )
-        self._names = [letters.index(name) for name in NAMES if name in letters]
-        self._group = letters.index("group") if "group" in letters else None
+        self.names = [letters.index(name) for name in NAMES if name in letters]
+        self._name_parts = [letters.index(name) for name in NAME_PARTS if name in letters]
         self._maxima = next((row for row in sheet.rows if _is_points_row(row)), None)
         self.rows = [row for row in sheet.rows if row is not self._maxima and self.id_of(row)]
         if not self.rows:
@@ -58,59 +58,26 @@ class Roster:
         self.heading = sheet.header.get(self._column) or assignment.title
 
     def id_of(self, row: Row, column: int | None = None) -> str:
-        column = self._ids[0] if column is None else column
+        column = self.ids[0] if column is None else column
         text = row.get(column)
-        if self.site == "moodle" and column == self._ids[0]:
+        if self.site == "moodle" and column == self.ids[0]:
             return "".join(re.findall(r"[0-9]+", text)[-1:])
         return text
 
     def name_of(self, row: Row) -> str:
-        return row.get(self._names[0]) if self._names else ""
+        name = " ".join(map(row.get, self.names[:1] or self._name_parts)).strip()
+        return UNDECODED.sub("\ufffd", name)
+
+    def groups_of(self, row: Row) -> list[str]:
+        """Return the cells of a Moodle row that may name its group, in whatever language."""
+        # The cell after the identifier is the student's own name.
+        first = self.ids[0] + 1
+        first += bare(self._sheet.header.get(first)) != "group"
+        return [row.get(i) for i in range(first, self._column) if i not in self.names]
 
     def known(self) -> set[str]:
         """Return the ids by which the site names its downloads."""
         return {self.id_of(row).casefold() for row in self.rows}
-
-    def match(
-        self, submissions: Sequence[Submission], layout: str
-    ) -> tuple[dict[Submission, list[int]], list[tuple[str, str]]]:
-        """Return each submission's rows, and the id and name of everyone with no submission.
-
-        Where an id could mean two students, or two submissions one, no mark is entered.
-        """
-        columns = self._ids[:1] if layout == self.site else [*self._ids, *self._names]
-        if layout == "gradescope" and self.site == "canvas":
-            # Canvas's own numbers are not student numbers, though they may look the same.
-            columns = columns[1:]
-        places: dict[str, dict[int, int]] = {}
-        groups: dict[str, list[int]] = {}
-        for index, row in enumerate(self.rows):
-            for column in columns:
-                text = self.id_of(row, column)
-                for key in filter(None, map(_key, {text, text.partition("@")[0]})):
-                    places.setdefault(key, {}).setdefault(index, column)
-            if layout == self.site == "moodle" and self._group is not None:
-                groups.setdefault(_key(row.get(self._group)), []).append(index)
-        matched: dict[Submission, list[int]] = {}
-        claims: Counter[int] = Counter()
-        used: Counter[int] = Counter()
-        for one in submissions:
-            found = next(
-                filter(None, (places.get(_key(id)) for id in (one.student, *one.aliases))), {}
-            )
-            members = groups.get(_key(one.person)) if one.person else None
-            claims.update(members or list(found))
-            if members or len({self.id_of(self.rows[index]) for index in found}) == 1:
-                matched[one] = members or list(found)
-                used.update(found.values())
-        matched = {one: rows for one, rows in matched.items() if all(claims[i] == 1 for i in rows)}
-        column = max(used, key=used.__getitem__, default=self._ids[0])
-        absent = [row for index, row in enumerate(self.rows) if index not in claims]
-        return matched, list(
-            {
-                self.id_of(row, column) or self.id_of(row): self.name_of(row) for row in absent
-            }.items()
-        )
 
     def filled(self, totals: Mapping[int, float]) -> bytes:
         """Return the sheet with these rows' marks, scaled to the column's own maximum."""
@@ -160,7 +127,8 @@ class Roster:
     def _holds_marks(self, column: int) -> bool:
         heading = self._headings[column]
         if self.site == "blackboard":
-            return bool(BLACKBOARD_COLUMN.fullmatch(heading))
+            # A total that Blackboard works out is "up to" so many points.
+            return bool(BLACKBOARD_COLUMN.fullmatch(heading)) and ": up to " not in heading.lower()
         if self.site == "canvas":
             return bool(CANVAS_COLUMN.fullmatch(heading) and not CANVAS_TOTAL.search(heading))
         return bare(heading) in MARKS
@@ -175,20 +143,19 @@ class Roster:
         )
 
     def _check_rows(self) -> None:
-        """A row that has slipped sideways would put a mark in the wrong place."""
+        """A spoilt id, or a row that has slipped sideways, would lose or misplace a mark."""
         for row in self.rows:
-            id = self.id_of(row)
-            is_mangled = re.fullmatch(r"(?i)[0-9][.,][0-9]+E\+[0-9]+", id)
-            if is_mangled or any(row.cells[len(self._headings) :]):
-                line = len(re.findall(r"\r\n?|\n", self._sheet.text[: row.spans[0][0]])) + 1
-                problem = (
-                    f"a spreadsheet has rounded the id to {id}"
-                    if is_mangled
-                    else "it has more cells than the header"
-                )
-                raise UsageError(
-                    f"{self._sheet.name}, line {line}: {problem}; download the sheet again"
-                )
+            id, remedy = self.id_of(row), "download the sheet again"
+            if re.fullmatch(r"(?i)[0-9][.,][0-9]+E\+[0-9]+", id):
+                problem = f"a spreadsheet has rounded the id to {id}"
+            elif UNDECODED.search(id):
+                problem, remedy = "the id is not UTF-8", "save the sheet as CSV UTF-8"
+            elif any(row.cells[len(self._headings) :]):
+                problem = "it has more cells than the header"
+            else:
+                continue
+            line = len(re.findall(r"\r\n?|\n", self._sheet.text[: row.spans[0][0]])) + 1
+            raise UsageError(f"{self._sheet.name}, line {line}: {problem}; {remedy}")
 
     def _maximum(self) -> float | None:
         """Return what the column is out of, if the sheet says."""
@@ -251,10 +218,3 @@ def _starts_alike(first: str, second: str) -> bool:
 
 def _is_points_row(row: Row) -> bool:
     return any("pointspossible" in bare(cell) for cell in row.cells)
-
-
-def _key(id: str) -> str:
-    """Return an id without what a spreadsheet does to it: zeros lost in front or put behind."""
-    id = " ".join(unicodedata.normalize("NFKC", id).casefold().removeprefix("'").split())
-    number = re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", id)
-    return number[1] if number else id

@@ -85,6 +85,7 @@ def tarred(name, content=b"x"):
             [f"hw_1_20{n}_a.py" for n in "123"],
             {f"hw_1_20{n}_a": [f"hw_1_20{n}_a.py"] for n in "123"},
         ),
+        (["นักเรียน_4101_901_hw.py", "छात्र_4102_902_hw.py"], {"4101": ["hw.py"], "4102": ["hw.py"]}),
         (["s1.py", "README.md"], {"s1": ["s1.py"]}),
         (["submissions/one_4101_901_hw.py"], {"4101": ["hw.py"]}),
         (["Student 1_71_assignsubmission_file/hw.py"], {"71": ["hw.py"]}),
@@ -119,6 +120,18 @@ def test_a_gradescope_group_gives_each_member_the_submission():
     download = {"export/submission_metadata.yml": INDEX, "export/submission_11/hw.py": RIGHT}
     assert files(download) == {"0041": ["hw.py"], "s2@example.org": ["hw.py"]}
     assert intake(download).submissions[0].handed_in == datetime.fromisoformat("2030-02-02T18:00Z")
+
+
+def test_two_who_give_the_same_number_on_gradescope_both_keep_their_work():
+    second = INDEX.removeprefix("---").replace("_11", "_12").replace("Student", "Other")
+    download = {"submission_11/a.py": "", "submission_12/b.py": ""}
+    found = files(download | {"submission_metadata.yml": INDEX + second})
+    assert (found["0041"], found["0041 (submission_12)"]) == (["a.py"], ["b.py"])
+
+
+def test_an_unpacked_download_may_keep_its_outer_folder(tmp_path):
+    with listing(write(tmp_path, {"submissions/s1.py": "", "submissions/s2.py": ""})) as entries:
+        assert [one.student for one in sort_out(entries, ASSIGNMENT).submissions] == ["s1", "s2"]
 
 
 def test_names_from_macos_are_read_as_they_were_written():

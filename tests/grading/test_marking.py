@@ -6,6 +6,7 @@ import pytest
 
 from conformance.grading import examine
 from conformance.grading.assignment import WEIGHTS
+from conformance.grading.marker import MOST_TRIED
 from conformance.grading.outcome import Outcome
 from conformance.grading.score import days_late, share
 from conformance.record import RequirementResult
@@ -46,6 +47,9 @@ FILES = {
     "split/src/main.py": NUMPY + "from tools import entropy\n" + REST,
     "split/src/tools.py": RIGHT,
     "unattempted.py": NUMPY + STUB + REST,
+    "beside_starter/starter.py": STUB,
+    "beside_starter/work.py": (RIGHT + REST).replace("entropy", "Entropy"),
+    "above_starter.ipynb": notebook(RIGHT, REST, STUB),
     "essay.pdf": "%PDF",
 }
 
@@ -85,12 +89,12 @@ def test_a_librarys_version_earns_nothing_and_is_for_review(room):
     assert room.result("reference") == ("review", 10, 10, 0)
 
 
-@pytest.mark.parametrize("student", ["blocks", "compares", "two_files", "split"])
+@pytest.mark.parametrize("student", ["blocks", "compares", "two_files", "split", "beside_starter"])
 def test_full_marks(room, student):
     assert room.result(student) == ("graded", 10, 10, 10), room.page(student)
 
 
-@pytest.mark.parametrize("student", ["damaged", "essay", "lacks_library"])
+@pytest.mark.parametrize("student", ["damaged", "essay", "lacks_library", "above_starter"])
 def test_what_cannot_be_run_is_for_review(room, student):
     assert room.result(student)[0] == "review"
 
@@ -117,6 +121,11 @@ def test_the_assignments_settings_reach_the_check(tmp_path):
     room = Classroom(tmp_path, files, assignment).grade()
     assert room.result("nats") == room.result("library") == ("graded", 10)
     assert room.result("banned") == ("review", 0)
+
+
+def test_files_that_were_not_tried_are_for_review(tmp_path):
+    drafts = {f"s1/draft{number}.py": NATS for number in range(MOST_TRIED)}
+    assert Classroom(tmp_path, drafts | {"s1/final.py": RIGHT}).grade().result("s1")[0] == "review"
 
 
 def test_swapping_can_be_turned_off(tmp_path):

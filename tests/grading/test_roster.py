@@ -5,6 +5,7 @@ import pytest
 from conformance.errors import UsageError
 from conformance.grading.assignment import Assignment, Question
 from conformance.grading.intake import Submission
+from conformance.grading.matching import match
 from conformance.grading.roster import Roster
 
 QUESTION = Question(name="q", method="entropy", symbol="entropy", points=9)
@@ -54,7 +55,7 @@ def read(tmp_path, content, column=None):
 
 
 def fill(roster, student="4101", layout=None):
-    matched, absent = roster.match([Submission(student)], layout or roster.site)
+    matched, absent = match(roster, [Submission(student)], layout or roster.site)
     return roster.filled({row: 4.5 for rows in matched.values() for row in rows}), dict(absent)
 
 
@@ -84,8 +85,32 @@ def test_marks_are_scaled_to_the_columns_maximum(tmp_path):
 
 def test_every_member_of_a_moodle_group_gets_its_mark(tmp_path):
     sheet = "Identifier,Group,Grade\nParticipant 1,Red,\nParticipant 2,Red,\nParticipant 12,Blue,\n"
-    matched, absent = read(tmp_path, sheet).match([Submission("12", person="Red")], "moodle")
+    matched, absent = match(read(tmp_path, sheet), [Submission("12", person="Red")], "moodle")
     assert (list(matched.values()), absent) == ([[0, 1]], [("12", "")])
+
+
+def test_a_moodle_group_is_found_in_any_language(tmp_path):
+    sheet = GERMAN.replace("Status", "Gruppe").replace("Abgegeben", "Team_Rot")
+    group = Submission("4102", person="Team Rot")
+    assert match(read(tmp_path, sheet), [group], "moodle")[0] == {group: [0]}
+
+
+def test_moodles_participant_numbers_are_not_taken_for_student_numbers(tmp_path):
+    sheet = "First name,Surname,ID number\nStudent,1,72\nStudent,2,71\nTwin,A,5\nTwin,A,6\n"
+    first, twin = Submission("71", person="Student 1"), Submission("73", person="Twin A")
+    matched, absent = match(read(tmp_path, sheet), [first, twin], "moodle")
+    assert (matched, absent) == ({first: [0]}, [("71", "Student 2")])
+
+
+def test_the_rest_of_the_class_settles_an_id_of_two_kinds(tmp_path):
+    first, second = Submission("0042"), Submission("4101")
+    assert match(read(tmp_path, CANVAS), [first, second], "plain")[0] == {first: [0], second: [1]}
+
+
+def test_blackboards_own_total_is_no_place_for_marks(tmp_path):
+    sheet = BLACKBOARD.replace("Homework 1", "Coursework")
+    filled, _ = fill(read(tmp_path, sheet.replace("§", "")))
+    assert filled.decode() == sheet.replace("§", "4.5")
 
 
 def test_a_sheet_with_no_column_for_marks_gets_one(tmp_path):
@@ -106,6 +131,7 @@ def test_another_assignments_marks_are_never_overwritten(tmp_path):
         (b"PK\x03\x04", "is a workbook"),
         ("a,b\n1,2\n", "who a student is"),
         ("", "is empty"),
+        ("Username,Grade\ns1,\nélève,\n".encode("cp1252"), "line 3: the id is not UTF-8"),
         ("ID,Grade\n", "lists no students"),
         (MOODLE.replace("9.00", "Fail"), "highest mark as 'Fail'"),
         ("ID,Grade\n1,\n1.23457E+11,\n", "line 3: a spreadsheet has rounded"),
