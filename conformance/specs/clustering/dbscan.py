@@ -242,10 +242,13 @@ spec.fault(
     "has a neighbour left.",
 )
 def clusters_in_pieces(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def passes(finding: Finding | None) -> bool:
+        return finding is not None and finding.outcome == "pass"
+
     def joins_none(case: Case, got: Outputs, want: Expected) -> bool:
         right = want.derive(structure)
         pairs = np.c_[got.labels, right["labels"]][right["core"]]
         return len(np.unique(pairs, axis=0)) == len(set(pairs[:, 0]))
 
-    is_cut = any(clusters(*one).outcome == "fail" for one in failed)
-    return is_cut and all(noise(*one).outcome == "pass" and joins_none(*one) for one in failed)
+    is_cut = not all(passes(clusters(*one)) for one in failed)
+    return is_cut and all(passes(noise(*one)) and joins_none(*one) for one in failed)

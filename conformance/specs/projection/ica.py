@@ -239,7 +239,8 @@ def not_whitened(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
         turn = np.linalg.matrix_power(np.cov(case.X.T), power) @ linear_map(case, got)
         return bool(np.linalg.cond(turn) < 1.01)
 
-    return any(
+    is_mixed = any((found := sources(*one)) and found.outcome == "fail" for one in failed)
+    return is_mixed and any(
         all(is_rotation(case, got, power) for case, got, _ in (*failed, *passed))
         for power in (0, 1)
-    ) and any(sources(*one).outcome == "fail" for one in failed)
+    )
