@@ -90,10 +90,14 @@ def clusters(case: Case, got: Outputs) -> tuple[Array, Array]:
     return got.labels, got.centres
 
 
+def names_centres(got: Outputs) -> bool:
+    """Say whether every label is the number of a row of the centres, if there are any."""
+    return not got.has("centres") or {*got.labels.tolist()} <= {*range(len(got.centres))}
+
+
 def is_finished(case: Case, got: Outputs) -> bool:
     """Say whether a fixed point is due, and whether the labels can be read at all."""
-    is_readable = not got.has("centres") or np.isin(got.labels, range(len(got.centres))).all()
-    return case.params["max_iter"] > 1 and bool(is_readable)
+    return case.params["max_iter"] > 1 and names_centres(got)
 
 
 def share_of_inertia(gain: float, case: Case, labels: Array, centres: Array) -> float:
@@ -108,12 +112,11 @@ def count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     k = case.params["n_clusters"]
     used = max(len(np.unique(run.labels)) for run in (got, *got.reruns))
     is_enough = used == k or len(got.reruns) < cases.CLOUDS - 1
-    named = not got.has("centres") or np.isin(got.labels, range(k)).all()
     return worst(
         holds(
             used <= k and is_enough, f"{used} clusters are made where {k} are asked for.", used, k
         ),
-        holds(named, "A label is not the number of a row of the centres.", got.labels),
+        holds(names_centres(got), "A label is not the number of a row of the centres.", got.labels),
     )
 
 
