@@ -24,7 +24,8 @@ def raise_budgets(exam: Examination) -> None:
     climber = Climber(exam, exam.spec.budget)
     stalled = _pursue(exam, climber)
     # A solver that is cut short can look like another convention, such as a stronger penalty.
-    for plainer in _plainer_readings(exam) if _pending(exam, exam.reading, "core") else ():
+    is_suspect = exam.reading.estimated or _pending(exam, exam.reading, "core")
+    for plainer in _plainer_readings(exam) if is_suspect else ():
         if _reach(exam, climber, plainer):
             stalled = _pursue(exam, climber)
             break

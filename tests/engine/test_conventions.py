@@ -48,6 +48,14 @@ def test_a_penalty_that_cannot_be_set_is_measured():
     assert float(found) == pytest.approx(0.03, rel=0.03)
 
 
+def test_a_descent_that_is_cut_short_is_not_taken_for_a_penalty():
+    text = (CANDIDATES / "correct" / "logistic_regression.py").read_text(encoding="utf-8")
+    record = judge(
+        "logistic_regression", from_text(text.replace("tol=1e-3", "tol=0"), "PredictOnly")
+    )
+    assert (record.verdict, record.conventions) == ("conforms", ["no-penalty"]), account(record)
+
+
 def test_short_defaults_conform_and_are_reported():
     record = judge("ridge", descent())
     assert record.verdict == "conforms", account(record)
