@@ -145,11 +145,12 @@ def _read_names(
 def _could_be_canvas(uploads: list[Upload]) -> bool:
     """Ids such as s1_2030_3_hw look like Canvas's names, and would merge a class into one student.
 
-    In Canvas a number has one owner, whose files are given different names.
+    In Canvas a number has one owner, whose files seldom share a name.
     """
     owners = {(one.student, one.person) for one in uploads}
     repeats = Counter((one.student, one.filename) for one in uploads)
-    return len(owners) == len(dict(owners)) and max(repeats.values()) < 3
+    repeated = sum(count for count in repeats.values() if count > 2)
+    return len(owners) == len(dict(owners)) and (len(owners) > 3 or 2 * repeated < len(uploads))
 
 
 def _gather(layout: str, uploads: list[tuple[Upload, list[Entry]]]) -> Submission:

@@ -53,7 +53,7 @@ class Code:
             return [Target(name, symbol) for name in names]
 
         found = within([name for name in defining if name in current])
-        found = found or self.spelt_otherwise(symbol)
+        found = found or self._spelt_otherwise(symbol)
         if not found:
             # It may be imported, or be defined inside another statement.
             mentioning = [name for name in current if word.search(self._texts[name])]
@@ -61,15 +61,11 @@ class Code:
             found = within(mentioning + ([] if damaged else defining[:1]) or starred[:1])
         return found + within(damaged)
 
-    def spelt_otherwise(self, symbol: str) -> list[Target]:
-        """Find `Kmeans` or `k_means` where `KMeans` is asked for."""
-        return [
-            Target(file, name)
-            for file in self._texts
-            if not file.startswith(EARLIER)
-            for name in dict.fromkeys(self._functions(file))
-            if name != symbol and bare(name) == bare(symbol)
-        ]
+    def spares(self, symbol: str) -> list[Target]:
+        """Return where else the answer may be, if the targets hold only a placeholder."""
+        earlier = [name for name in self._texts if name.startswith(EARLIER)]
+        replaced = [Target(name, symbol) for name in earlier if symbol in self._defined(name)]
+        return self._spelt_otherwise(symbol) + replaced
 
     def redefines(self, target: Target) -> bool:
         """Say whether the file has two definitions of the symbol that differ."""
@@ -95,6 +91,16 @@ class Code:
                 reached.add(name)
                 pending += mentions.get(name, ())
         return reached
+
+    def _spelt_otherwise(self, symbol: str) -> list[Target]:
+        """Find `Kmeans` or `k_means` where `KMeans` is asked for."""
+        return [
+            Target(file, name)
+            for file in self._texts
+            if not file.startswith(EARLIER)
+            for name in dict.fromkeys(self._functions(file))
+            if name != symbol and bare(name) == bare(symbol)
+        ]
 
     def _functions(self, file: str) -> list[str]:
         return [one for one, _ in DEFINITION.findall(self._texts[file]) if one]

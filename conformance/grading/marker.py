@@ -99,7 +99,7 @@ class Marker:
         tries = self._until_right(index, targets, files, swaps)
         if tries and all(one.outcome.kind == "unattempted" for one in tries):
             # The starter's placeholder may lie beside the real answer, or below it.
-            others = [one for one in code.spelt_otherwise(symbol) if one not in targets]
+            others = [one for one in code.spares(symbol) if one not in targets]
             tries += self._until_right(index, others, files, swaps)
             for one, target in zip(tries, targets, strict=False):
                 if code.redefines(target):

@@ -20,7 +20,7 @@ MOODLE = re.compile(
     r"(?s)(.*?)(?:_([0-9]{1,20}))?_assignsubmission_(?:file|onlinetext|comments)(?:_(.*))?"
 )
 # The word before the time is "attempt" in the site's language.
-BLACKBOARD = re.compile(r"(?s)(.+_.+?)_[^_]+_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)")
+BLACKBOARD = re.compile(r"(?s)(.+?_.+?)_[^_]+_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)")
 
 
 @dataclass(frozen=True)

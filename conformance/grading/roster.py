@@ -18,7 +18,7 @@ IDS = """
 """.split()  # noqa: SIM905
 NAMES = ("student", "fullname", "name", "studentname")
 NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
-MARKS = ("grade", "score", "mark", "marks", "points", "total")
+MARKS = ("grade", "score", "mark", "marks", "points", "total", "totalscore")
 CANVAS_COLUMN = re.compile(r"(?s)(.*?)\s*\([0-9]+\)")
 BLACKBOARD_COLUMN = re.compile(r"(?s)(.*?)\s*(?:\[[^\[]*?([0-9][0-9.,]*)[^\[]*\])?\s*\|[0-9]+")
 CANVAS_TOTAL = re.compile(r"(?i)(current|final|override) (score|points|grade)")
@@ -58,7 +58,10 @@ class Roster:
         self.heading = sheet.header.get(self._column) or assignment.title
 
     def id_of(self, row: Row, column: int | None = None) -> str:
-        column = self.ids[0] if column is None else column
+        if column is None:
+            # Only the sites' own sheets are sure to give everyone the first kind of id.
+            spare = [i for i in self.ids if self.site == "other" and i not in self.names]
+            column = next((i for i in (self.ids[0], *spare) if row.get(i)), self.ids[0])
         text = row.get(column)
         if self.site == "moodle" and column == self.ids[0]:
             return "".join(re.findall(r"[0-9]+", text)[-1:])

@@ -86,6 +86,10 @@ def tarred(name, content=b"x"):
             {f"hw_1_20{n}_a": [f"hw_1_20{n}_a.py"] for n in "123"},
         ),
         (["นักเรียน_4101_901_hw.py", "छात्र_4102_902_hw.py"], {"4101": ["hw.py"], "4102": ["hw.py"]}),
+        (
+            ["HW_s1_attempt_2030-01-02-03-04-05_run_2030-01-01-01-01-01_a.py"],
+            {"s1": ["run_2030-01-01-01-01-01_a.py"]},
+        ),
         (["s1.py", "README.md"], {"s1": ["s1.py"]}),
         (["submissions/one_4101_901_hw.py"], {"4101": ["hw.py"]}),
         (["Student 1_71_assignsubmission_file/hw.py"], {"71": ["hw.py"]}),
@@ -109,6 +113,11 @@ def tarred(name, content=b"x"):
 )
 def test_layouts(paths, expected):
     assert files(dict.fromkeys(paths, RIGHT)) == expected
+
+
+def test_one_students_repeated_uploads_do_not_hide_canvass_layout():
+    paths = [f"one_4101_90{n}_hw.py" for n in "123"] + [f"s_420{n}_91{n}_hw.py" for n in "123"]
+    assert intake(dict.fromkeys(paths, RIGHT)).layout == "canvas"
 
 
 def test_a_roster_settles_where_a_blackboard_username_starts():
@@ -195,6 +204,8 @@ def test_a_canvas_download_from_end_to_end(tmp_path):
         "four_4104_904_hw.zip": zipped({"../hw.py": RIGHT}),
         "five_4105_907_part-1.py": RIGHT,
         "five_4105_908_part-2.py": "other = 1  # entropy is in part 1",
+        "seven_4107_910_part-1.py": RIGHT,
+        "seven_4107_911_part-2.py": "def entropy(labels):\n    raise NotImplementedError",
         "../stray.py": RIGHT,
     }
     rows = "".join(f"Student {n},410{n},A,{'3' if n == 4 else ''}\n" for n in range(1, 7))
@@ -202,10 +213,10 @@ def test_a_canvas_download_from_end_to_end(tmp_path):
     room = Classroom(tmp_path, zipped(download), toml(top="late_penalty = 0.25"))
     room.grade(roster=tmp_path / "roster.csv")
     statuses = [row["status"] for row in room.rows.values()]
-    assert statuses == ["graded", "graded", "graded", "review", "graded", "missing"]
+    assert statuses == ["graded", "graded", "graded", "review", "graded", "missing", "graded"]
     sheet = (room.out / "gradebook.csv").read_text().splitlines()[1:]
     assert [line.split(",")[3] for line in sheet] == ["10", "1", "7.5", "3", "10", ""]
-    assert "../stray.py" in room.graded.warnings[0] and not list(tmp_path.rglob("*.py"))
+    assert "../stray.py" in room.graded.warnings[-1] and not list(tmp_path.rglob("*.py"))
 
 
 def test_blackboards_last_attempt_counts_and_is_late_by_its_time(tmp_path):

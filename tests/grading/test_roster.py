@@ -107,6 +107,13 @@ def test_the_rest_of_the_class_settles_an_id_of_two_kinds(tmp_path):
     assert match(read(tmp_path, CANVAS), [first, second], "plain")[0] == {first: [0], second: [1]}
 
 
+def test_a_student_with_no_number_is_known_by_email(tmp_path):
+    sheet = "SID,Email,Total Score\n1,s1@example.org,\n,s2@example.org,§\n,s3@example.org,\n"
+    filled, absent = fill(read(tmp_path, sheet.replace("§", "")), "s2@example.org", "gradescope")
+    assert filled.decode() == sheet.replace("§", "4.5")
+    assert list(absent) == ["s1@example.org", "s3@example.org"]
+
+
 def test_blackboards_own_total_is_no_place_for_marks(tmp_path):
     sheet = BLACKBOARD.replace("Homework 1", "Coursework")
     filled, _ = fill(read(tmp_path, sheet.replace("§", "")))
