@@ -23,7 +23,7 @@ SYSTEM = """
     /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us
 """
 # scikit-learn reads the first to find its thread pools.
-OWN_PROCESS = ("maps", "stat", "statm", "status")
+OWN_PROCESS = [f"/proc/self/{name}" for name in ("maps", "stat", "statm", "status")]
 READING = AccessFS.READ_FILE | AccessFS.READ_DIR
 WRITING = (
     READING
@@ -37,7 +37,11 @@ WRITING = (
     | AccessFS.REMOVE_DIR
 )
 FIRST_UID = 50000
-CAPABILITY_VERSION = 0x20080522
+# For capset(2): the version of its interface and this process, then the sets, all empty.
+CAPABILITY_HEADER = (ctypes.c_uint32 * 2)(0x20080522, 0)
+NO_CAPABILITIES = (ctypes.c_uint32 * 6)()
+
+_capset = ctypes.CDLL(None, use_errno=True).capset
 
 
 class Unavailable(Exception):
@@ -55,7 +59,7 @@ class Confinement:
         self._libraries = _library_folders()
         system = {Path(name).resolve() for name in SYSTEM.split() if os.path.exists(name)}
         self._readable = {
-            path: READING if path.is_dir() else AccessFS.READ_FILE
+            str(path): READING if path.is_dir() else AccessFS.READ_FILE
             for path in self._libraries | system
         }
         self._calls = common_rules()
@@ -93,11 +97,10 @@ class Confinement:
         return [Path(tempfile.gettempdir()).resolve()] if self._landlock else []
 
     def _restrict_files(self, scratch: str) -> None:
-        own = [Path("/proc/self", name) for name in OWN_PROCESS]
         with landlockpy.Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
             for path, access in self._readable.items():
                 rules.allow_path(path, access)
-            for path in filter(Path.exists, own):
+            for path in filter(os.path.exists, OWN_PROCESS):
                 rules.allow_path(path, AccessFS.READ_FILE)
             rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
             rules.allow_path(scratch, WRITING)
@@ -126,8 +129,7 @@ def _become_nobody(scratch: str) -> None:
 
 
 def _drop_capabilities() -> None:
-    header, nothing = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
-    if ctypes.CDLL(None, use_errno=True).capset(header, nothing) != 0:
+    if _capset(CAPABILITY_HEADER, NO_CAPABILITIES) != 0:
         raise OSError(ctypes.get_errno(), "capabilities cannot be dropped")
 
 

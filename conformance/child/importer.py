@@ -26,6 +26,7 @@ from conformance.errors import UsageError
 
 # The notebook's progress bar raises an error anywhere else.
 STAND_INS = {"tqdm.notebook": "tqdm.auto"}
+NOT_IN_A_NAME = re.compile(r"\W")
 
 
 class Importer:
@@ -118,7 +119,7 @@ class Importer:
 
     def _module(self, place: Path) -> ModuleType:
         if place not in self._modules:
-            name = re.sub(r"\W", "_", place.name if place.is_dir() else place.stem)
+            name = NOT_IN_A_NAME.sub("_", place.name if place.is_dir() else place.stem)
             if (place.parent / "__init__.py").is_file() and place.parent != place:
                 name = f"{self._module(place.parent).__name__}.{name}"
             while name in sys.modules or ("." not in name and library_place(name or "_")):

@@ -18,7 +18,8 @@ _libc = ctypes.CDLL(None)
 
 def set_limits(limits: dict[str, int], confined: bool) -> None:
     """Cap this process's memory, above what it has now, and the size of each file."""
-    pages = [int(count) for count in Path("/proc/self/statm").read_text().split()]
+    with open("/proc/self/statm", "rb", buffering=0) as file:
+        pages = [int(count) for count in file.read().split()]
     # Shared mappings escape RLIMIT_DATA, but libraries such as torch reserve more addresses than
     # RLIMIT_AS would leave them.
     memory, used = (resource.RLIMIT_AS, pages[0]) if confined else (resource.RLIMIT_DATA, pages[5])
@@ -34,8 +35,8 @@ def set_limits(limits: dict[str, int], confined: bool) -> None:
         with suppress(ValueError):
             resource.setrlimit(kind, (cap, cap))
     # When the machine runs short, the kernel is to end a candidate and not the grader.
-    with suppress(OSError):
-        Path("/proc/self/oom_score_adj").write_text("1000")
+    with suppress(OSError), open("/proc/self/oom_score_adj", "wb", buffering=0) as file:
+        file.write(b"1000")
 
 
 def die_with_parent() -> None:

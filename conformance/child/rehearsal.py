@@ -5,11 +5,13 @@ what a candidate sees.
 """
 
 import json
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from conformance import wire
-from conformance.child.adapt import bind
+from conformance.child.adapt import bind, names
 from conformance.child.layout import File
 from conformance.interface import Interface, Observation, Parameter
 from conformance.messages import Load, Reply, Request, Source
@@ -43,9 +45,20 @@ class Model:
 
 
 def rehearse() -> None:
+    _compile_all({name: value for name, value in vars(names).items() if name.isupper()})
     notebook = json.dumps({"cells": [{"source": CELL}] * 4}).encode()
     File(Path("rehearsal.ipynb"), notebook)
     source = Source("rehearsal:Model")
     wire.decode(wire.encode(Load(source, INTERFACE)), Request)
     bound = bind(Model, INTERFACE, source)
     wire.decode(wire.encode(getattr(bound, "loaded", bound)), Reply)
+
+
+def _compile_all(patterns: object) -> None:
+    """Leave them in the cache of the re module. Compiling one takes as long as ten small jobs."""
+    if isinstance(patterns, str):
+        with suppress(re.error):
+            re.compile(patterns)
+    elif isinstance(patterns, dict | tuple):
+        for one in patterns.values() if isinstance(patterns, dict) else patterns:
+            _compile_all(one)

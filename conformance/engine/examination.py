@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from conformance import wire
 from conformance.engine.bank import Bank, is_well_posed
 from conformance.engine.candidate import Candidate
 from conformance.engine.jobs import pose
@@ -57,8 +58,10 @@ class Examination:
 
     def run_bank(self) -> None:
         """Run every case up to the chosen level at the candidate's defaults."""
-        in_scope = filter(self.is_in_scope, self.bank.cases)
-        self.origin = {posed: case for case in in_scope if (posed := self.pose(case))}
+        # Candidates with the same parameters share their cases, and what is cached on those.
+        loaded = self.candidate.loaded
+        kind = ("posed", self.options.level, loaded.parameters, loaded.fixed, loaded.takes_labels)
+        self.origin = dict(self.bank.recent().get(wire.encode(kind), self._pose_bank))
         cases = list(self.origin)
         results = self.candidate.run(
             cases, progress=lambda done: self.options.progress("cases", done, len(cases))
@@ -154,6 +157,10 @@ class Examination:
             core.sort(key=self.passes)
         others = itertools.filterfalse(self.is_accepted, self.readings() if fewest[0] else ())
         self.unaccepted = next((one for one in others if not self._failures(core, one, 0.5)), None)
+
+    def _pose_bank(self) -> dict[Case, Case]:
+        in_scope = filter(self.is_in_scope, self.bank.cases)
+        return {posed: case for case in in_scope if (posed := self.pose(case))}
 
     def _failures(self, cases: Sequence[Case], reading: Reading, enough: float) -> float:
         """Count the failing cases, an inconclusive one as half, and stop at `enough`."""

@@ -15,7 +15,7 @@ from conformance.grading.intake import Intake, listing, sort_out
 from conformance.grading.matching import match
 from conformance.grading.outcome import Outcome
 from conformance.grading.plan import make_plan, plan_key
-from conformance.grading.pool import cluster_pool, cores, local_pool
+from conformance.grading.pool import cluster_pool, local_pool, usual_jobs
 from conformance.grading.roster import Roster
 from conformance.grading.score import Marks, days_late, figure, mark
 from conformance.grading.seed import secret_of
@@ -118,7 +118,7 @@ def _mark_all(
         Store(request.out / "results", plan_key(plan)),
         partial(cluster_pool, plan, request.scheduler)
         if request.scheduler
-        else partial(local_pool, plan, request.jobs or cores(), secrets),
+        else partial(local_pool, plan, request.jobs or usual_jobs(), secrets),
     )
     graded = Graded()
     for one in intake.submissions:

@@ -39,8 +39,10 @@ def slow_imports(files: dict[str, bytes]) -> set[str]:
     }
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def usual_jobs() -> int:
+    """One more than the cores, since a submission's process is idle while it is being judged."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (cores or 1) + 1
 
 
 @contextmanager
