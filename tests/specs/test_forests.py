@@ -9,7 +9,7 @@ from scipy import stats
 from conformance.specs.trees import _chance as chance
 from conformance.specs.trees._forest_cases import LOPSIDED
 from conformance.specs.trees._forest_judges import LEAST_LEAF_MEAN
-from tests.checking import account, bank, edited, from_text, judge, named
+from tests.checking import account, bank, edited, failed, from_text, judge, named
 
 CLASSIFIER, REGRESSOR = "random_forest_classifier", "random_forest_regressor"
 
@@ -109,3 +109,9 @@ def test_a_mistake_inside_the_trees_is_named(edits, mistake):
     text = text_of("decision_tree_regressor", edits) + text_of(REGRESSOR, own_trees)
     record = judge(REGRESSOR, from_text(text, "RandomForestRegressor"))
     assert named(record) == [mistake], account(record)
+
+
+def test_a_sample_whose_repeats_are_dropped_is_caught():
+    method = "random_forest_classifier"
+    edits = {"rng.integers(n, size=n)": "np.unique(rng.integers(n, size=n))"}
+    assert failed(judge(method, edited(method, edits))) == {f"{method}.identical-rows"}

@@ -40,3 +40,11 @@ def test_the_distance_to_the_kth_neighbour_is_no_outlier_factor():
 def test_scikit_learns_constant_swamps_tiny_distances():
     record = judge(LOF, "sklearn.neighbors:LocalOutlierFactor", level="stress", diagnose=False)
     assert f"{LOF}.tiny-scale-x" in failed(record)
+
+
+@pytest.mark.parametrize("method", ["knn_classifier", "knn_regressor"])
+def test_a_slip_on_a_few_training_rows_is_not_taken_for_truncation(method):
+    nearest = "np.where((distance == 0) & (np.arange(len(distance)) % 3 == 0), np.nan, distance)"
+    record = judge(method, edited(method, {"distance.argsort(": f"{nearest}.argsort("}))
+    assert "wrong-on-training-rows" in named(record), account(record)
+    assert "distances-truncated" not in named(record)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checking import account, from_text, judge, named
+from tests.checking import account, edited, from_text, judge, named
 
 RUPTURES = """
 import ruptures
@@ -43,3 +43,13 @@ def test_a_table_from_mlxtend_conforms():
 def test_a_result_without_supports_does_not_conform(result):
     text = f"def apriori(transactions, min_support):\n    return {result}\n"
     assert judge("apriori", from_text(text, "apriori")).verdict != "conforms"
+
+
+def test_segment_errors_kept_as_integers_are_caught():
+    edits = {
+        'as_vector(signal, "signal")': "np.asarray(signal)",
+        "segment_errors(signal)\n": "segment_errors(signal)\n"
+        "    error = np.trunc(error) if signal.dtype.kind == 'i' else error\n",
+    }
+    record = judge("change_points", edited("change_points", edits))
+    assert named(record) == ["integer-arithmetic"], account(record)

@@ -74,3 +74,19 @@ def test_a_gain_for_two_children_is_judged_on_two(children):
         judge("information_gain", from_text(text, "gain"), require=["multiway"]).verdict
         == "deviates"
     )
+
+
+@pytest.mark.parametrize("method", ["decision_tree_classifier", "decision_tree_regressor"])
+def test_a_depth_that_only_one_child_counts_is_named(method):
+    edits = {"depth + 1) for": "depth + (child is node.children[0])) for"}
+    record = judge(method, edited(method, edits))
+    assert named(record) == ["grows-too-deep"], account(record)
+
+
+def test_the_logarithm_of_an_absent_class_is_named():
+    edits = {
+        "np.where(p > 0, p, 1)": "p",
+        "counts / counts.sum()": "np.bincount(labels) / len(labels)",
+    }
+    record = judge("entropy", edited("entropy", edits))
+    assert named(record) == ["logarithm-of-zero"], account(record)

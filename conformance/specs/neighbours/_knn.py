@@ -17,6 +17,7 @@ from conformance.kit import (
     Random,
     Spec,
     Tolerance,
+    Trial,
     at_most,
     data,
     generated,
@@ -69,11 +70,6 @@ FAULTS = [
         {DISTANCE: "np.sqrt((differences**2).sum(axis=2) + queries @ X.T)"},
     ),
     (
-        "distances-truncated",
-        "The distances are cut to whole numbers, as when they are stored in an integer array.",
-        {DISTANCE: f"np.trunc({DISTANCE})"},
-    ),
-    (
         "furthest-neighbours",
         "The k furthest rows are taken, not the k nearest.",
         {NEAREST: "distance.argsort()[-k:]"},
@@ -92,6 +88,27 @@ FAULTS = [
         "ranks-for-row-numbers",
         "The rows' ranks are used where their numbers are needed: the targets no longer match the distances.",
         {NEAREST: "distance.argsort().argsort()[:k]"},
+    ),
+]
+# As (id, hint, what replaces NEAREST, the situation that catches it).
+AWKWARD_FAULTS = [
+    (
+        "zero-distance-skipped",
+        "A training row at distance 0 from the query is skipped, though it is the nearest.",
+        "np.where(distance > 0, distance, np.inf).argsort()[:k]",
+        "training-rows",
+    ),
+    (
+        "equal-distances-merged",
+        "Of rows that are equally far only one is kept, as when distances are the keys of a dict.",
+        "len(distance) - 1 - np.unique(distance[::-1], return_index=True)[1][:k]",
+        "tied-distances",
+    ),
+    (
+        "first-tied-row-repeated",
+        "The first of several equally far rows is taken for each of them, as when a row is looked up by its distance.",
+        "(distance == np.sort(distance)[:k, None]).argmax(axis=1)",
+        "tied-distances",
     ),
 ]
 
@@ -133,6 +150,15 @@ def possible_answers(name: str, case: Case, ref: Any) -> Array:
         possible.append(sorted(answers))
     width = max(1, *map(len, possible))
     return np.array([answers + [np.nan] * (width - len(answers)) for answers in possible], float)
+
+
+def slips_on_training_rows(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """Every failure is where the queries are the rows, and some of those are still right."""
+    return all(
+        np.array_equal(case.X, case.X_new)
+        and np.isclose(got.predictions, want.predictions).mean() > 0.5
+        for case, got, want in failed
+    )
 
 
 def on_a_grid(rng: Random, targets: Callable[[Random, int], Array]) -> Data:
@@ -209,12 +235,20 @@ def complete(
     spec.twist(twists.huge_offset(), twists.tiny_scale(), of=plain)
     for id, hint, edits in [*FAULTS, *faults]:
         spec.fault(id, hint, edits, caught_by=f"{spec.id}.neighbours")
+    for id, hint, nearest, situation in AWKWARD_FAULTS:
+        spec.fault(id, hint, {NEAREST: nearest}, caught_by=f"{spec.id}.{situation}")
     spec.fault(
-        "zero-distance-skipped",
-        "A training row at distance 0 from the query is skipped, though it is the nearest.",
-        {NEAREST: "np.where(distance > 0, distance, np.inf).argsort()[:k]"},
-        caught_by=f"{spec.id}.training-rows",
+        "distances-truncated",
+        "The distances are cut to whole numbers, as when they are stored in an integer array.",
+        {DISTANCE: f"np.trunc({DISTANCE})"},
+        caught_by=f"{spec.id}.neighbours",
+        # It ties so many rows that it would explain any slip on a few awkward cases.
+        where=lambda case: case.situation is None,
     )
+    spec.symptom(
+        "wrong-on-training-rows",
+        "It is wrong on some queries that equal a training row, as when rounding makes an expanded squared distance negative and its root NaN.",
+    )(slips_on_training_rows)
     spec.convention(
         "standardised-features",
         "The features are standardised before distances are measured.",

@@ -281,3 +281,12 @@ for id, hint, edits in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by="local_outlier_factor.factor")
+spec.fault(
+    "ties-divided-by-k",
+    "Rows that tie for k-th place all join the neighbourhood, but the sum of their densities is still divided by k.",
+    {
+        "ranks < k": "D <= np.sort(D, axis=1)[:, [k - 1]]",
+        "(near @ fitted) / near.sum(axis=1)": "(near @ fitted) / near.sum(axis=1).min()",
+    },
+    caught_by="local_outlier_factor.factor",
+)

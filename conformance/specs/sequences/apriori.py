@@ -260,5 +260,13 @@ for id, hint, edits, caught_by in [
         },
         "repeated-items",
     ),
+    (
+        "empty-transactions-dropped",
+        "Empty transactions are left out of the total that supports are shares of.",
+        {
+            "[frozenset(items) for items in listed]": "[frozenset(items) for items in listed if items]"
+        },
+        "empty-transactions",
+    ),
 ]:
     spec.fault(id, hint, edits, caught_by=f"apriori.{caught_by}")

@@ -35,6 +35,10 @@ def steps(rng: Random, noise: float = 0.8) -> Data:
     }
 
 
+def whole_steps(rng: Random) -> Data:
+    return {"signal": np.rint(steps(rng)["signal"]).astype(int)}
+
+
 def spike(rng: Random, at: int) -> Data:
     """One value deserves a segment of its own."""
     signal = steps(rng, noise=0.3)["signal"]
@@ -106,7 +110,7 @@ def count(case: Case, got: Outputs, want: Expected) -> Finding:
 def least_error(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """No other cuts leave less squared error about the segments' means."""
     own, best = starts_in(case, got.value, want), starts_in(case, want.value, want)
-    if own is None or best is None or not are_cuts(case, own):
+    if own is None or best is None or not (are_cuts(case, own) and are_cuts(case, best)):
         return None
     signal = case.signal - case.signal.mean()
     left, least = (total_error(signal, [int(cut) for cut in cuts]) for cuts in (own, best))
@@ -119,8 +123,14 @@ def least_error(case: Case, got: Outputs, want: Expected) -> Finding | None:
     )
 
 
-PLAIN = [generated(steps, 2, n_changes=[3, 2])]
-spec.twist(twists.integers(["signal"]), of=PLAIN)
+spec.situation(
+    "change_points.integer-array",
+    "edge",
+    "It is right on arrays of an integer type.",
+    generated(whole_steps, 2, n_changes=[3, 2]),
+    # Other cuts win here once the segments' means, or their errors, are cut to whole numbers.
+    example("small-integers", {"signal": np.array([0, 0, 1, 2, 2, 1, 3, 2])}, n_changes=2),
+)
 spec.situation(
     "change_points.no-changes",
     "edge",
@@ -140,7 +150,11 @@ spec.situation(
     example("one-step", {"signal": np.repeat([1.0, 4.0], [4, 3])}, n_changes=3),
     example("constant", {"signal": np.full(6, 2.0)}, n_changes=2),
 )
-spec.twist(twists.huge_offset(["signal"]), twists.tiny_scale(["signal"]), of=PLAIN)
+spec.twist(
+    twists.huge_offset(["signal"]),
+    twists.tiny_scale(["signal"]),
+    of=[generated(steps, 2, n_changes=[3, 2])],
+)
 
 spec.convention(
     "lists-zero",
@@ -185,6 +199,16 @@ for id, hint, edits in [
         "no-single-value-segments",
         "A segment of one value is never considered.",
         {ERROR: f"np.where(lengths > 1, {ERROR}, 1e9)"},
+    ),
+    (
+        "last-value-never-alone",
+        "No cut is tried just before the last value: the range of cuts is off by one.",
+        {ERROR: f"{ERROR} + 1e9 * (start == n - 1)"},
+    ),
+    (
+        "first-value-never-alone",
+        "No cut is tried just after the first value: the range of cuts is off by one.",
+        {ERROR: f"{ERROR} + 1e9 * (start + lengths == 1)"},
     ),
     (
         "greedy-cuts",

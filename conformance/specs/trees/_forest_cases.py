@@ -136,6 +136,11 @@ class ForestCases:
         X = rng.permutation(_line(rng, 6))
         return _designed("own-classes", _case(X, self.own_targets(rng, 6), X, n_estimators=199))
 
+    def identical_rows(self, rng: Random) -> Case:
+        """No split parts these three rows, so a tree's answer shows how often it drew the last."""
+        X, y = np.repeat(_line(rng, 2)[:1], 3, axis=0), self.binary(np.arange(3) == 2)
+        return _designed("identical-rows", _case(X, y, X[:1], n_estimators=201))
+
     def best_feature(self, rng: Random, features: int, best: int, **params: int) -> Case:
         """One feature separates the targets and the others nearly do.
 

@@ -106,6 +106,13 @@ SHARED: list[Entry] = [
         partial(signs.votes_out_of, lambda count: 1000),
     ),
     (
+        "columns-mixed-up",
+        "It is right with one feature but misplaces training points with several, as when a tree is fitted to some columns and asked about others.",
+        {".fit(X[rows], y[rows])": ".fit(X[rows][:, rng.permutation(d)], y[rows])"},
+        "fit",
+        signs.mixes_up_columns,
+    ),
+    (
         "unweighted-splits",
         "The trees set a few rows apart in place of the best split, as when the children's impurities are not weighted by their size.",
         {},

@@ -148,6 +148,22 @@ def bootstrap(case: Case, got: Outputs, want: Expected) -> Finding | None:
     return worst(*findings)
 
 
+def repeats_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """Of three draws, most are the odd row with chance 7/27, and each is with chance 1/3."""
+    count, shares = case.params["n_estimators"], class_shares(case, got)
+    if experiment(case) != "identical-rows" or shares is None:
+        return None
+    message = "The trees do not count a row as often as they drew it."
+    hard_or_soft = [
+        worst(
+            holds(are_votes(shares, votes), message, shares),
+            chance.is_plausible(votes * shares[0, 1], chance.coin(p), votes, message),
+        )
+        for p, votes in ((7 / 27, count), (1 / 3, 3 * count))
+    ]
+    return min(filter(None, hard_or_soft), key=lambda one: one.excess)
+
+
 def tree_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """There are n_estimators trees, and each counts equally."""
     count, findings = case.params["n_estimators"], []

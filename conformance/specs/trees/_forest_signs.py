@@ -166,6 +166,15 @@ def votes_out_of(total: Callable[[int], int], seen: Evidence) -> bool:
     return misfits >= 1 and fits and "single-trees" in seen.failing
 
 
+def mixes_up_columns(seen: Evidence) -> bool:
+    """Any one feature would fit the repeated points, so no choice of features explains a misfit."""
+    return (
+        not seen.trees_fit
+        and all(case.X.shape[1] > 1 and not got.problems for case, got, _ in seen.failed)
+        and any(case.X.shape[1] == 1 for case, _, _ in seen.trials)
+    )
+
+
 def sets_small_group_apart(seen: Evidence) -> bool:
     """In either direction, the middle group goes with the large one."""
     return seen.failing <= {"lopsided", "stump"} and all(

@@ -86,6 +86,11 @@ FAULTS = [
         {ALLOWED: "(low <= np.median(X, axis=0)) & (np.median(X, axis=0) < high) &"},
     ),
     (
+        "last-feature-wins",
+        "It always splits on the last feature that it can, as when the best score is reset for each feature.",
+        {ALLOWED: "(low < high) & (np.cumsum(np.ptp(X, axis=0)[::-1] > 0)[::-1] == 1) &"},
+    ),
+    (
         "splits-between-equal-values",
         "Splits are scored between equal values of a feature, which no threshold can separate.",
         {
@@ -132,6 +137,18 @@ def criterion_of(case: Case) -> str:
 
 def is_well_posed(case: Case) -> bool:
     return len(case.X) >= 2
+
+
+def splits_are_right(trial: Trial, **params: int | None) -> bool:
+    """Say whether a greedy tree that may stop anywhere gives the predictions."""
+    case, got, want = trial
+    return GreedySearch(
+        case.with_params(**params),
+        got.predictions,
+        criterion_of(case),
+        want.ref,
+        may_stop_anywhere=True,
+    ).explains()
 
 
 def own_cases(made: TreeCases, **choices: Sequence[str]) -> list[CaseSource]:
@@ -218,7 +235,12 @@ def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str])
     )
     def stops_too_soon(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
         """Every failure is explained once any node may be a leaf, and many trees are right."""
-        return len(passed) >= 4 and all(
-            GreedySearch(case, got.predictions, criterion_of(case), want.ref, True).explains()
-            for case, got, want in failed
-        )
+        return len(passed) >= 4 and all(map(splits_are_right, failed))
+
+    @spec.symptom(
+        "grows-too-deep",
+        "The splits that are made are right, but some branches go deeper than max_depth: look at how the depth is passed down.",
+    )
+    def grows_too_deep(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+        """A deeper tree can mimic a wrong split by chance, but not on many cases."""
+        return len(failed) >= 4 and all(splits_are_right(one, max_depth=None) for one in failed)

@@ -1,5 +1,10 @@
 """The entropy of a set of labels, in bits."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from conformance.kit import Trial
 from conformance.specs.trees import _impurity as shared
 
 spec = shared.impurity_spec("entropy", "Entropy", "−Σ pₖ log₂ pₖ", library=("scipy.stats.entropy",))
@@ -37,3 +42,14 @@ shared.add_faults(
         *shared.SHARE_FAULTS,
     ],
 )
+
+
+@spec.symptom(
+    "logarithm-of-zero",
+    "The result is NaN when a class does not occur, as when 0 · log₂ 0 is computed: leave out shares of 0.",
+)
+def logarithm_of_zero(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    return all(
+        not np.bincount(case.labels).all() and np.isnan(got.answer.values["value"])
+        for case, got, _ in failed
+    )

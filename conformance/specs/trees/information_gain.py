@@ -159,6 +159,11 @@ shared.add_faults(
             {WEIGHTS: f"{WEIGHTS} * np.eye(len(sizes))[0]"},
         ),
         (
+            "later-children-added",
+            "Only the first child's term is subtracted and the rest are added: brackets are missing.",
+            {WEIGHTS: f"{WEIGHTS} * (2 * np.eye(len(sizes))[0] - 1)"},
+        ),
+        (
             "sign",
             "The parent's entropy is taken from the children's, the wrong way round.",
             {GAIN: "after - before"},

@@ -6,14 +6,24 @@ from conformance.specs.trees import _forest_judges as judges
 from conformance.specs.trees._forest import forest_spec
 from conformance.specs.trees._forest_cases import ForestCases
 
+MADE = ForestCases(is_classifier=True)
+
 spec = forest_spec(
     "classifier",
     {"labels": PREDICTED_LABELS, "probabilities": PROBABILITIES},
-    [generated(ForestCases(is_classifier=True).own_classes, 1)],
+    [generated(MADE.own_classes, 1)],
     follows=["soft-votes"],
 )
 spec.requirement("random_forest_classifier.vote")(judges.vote)
 spec.requirement("random_forest_classifier.kind-of-vote")(judges.kind_of_vote)
+spec.situation(
+    "random_forest_classifier.identical-rows",
+    "edge",
+    "Where identical rows differ in class, each counts as often as it was drawn, or they are refused.",
+    generated(MADE.identical_rows, 1),
+    judge=judges.repeats_count,
+    may_refuse=True,
+)
 may_be_binary(spec)
 
 spec.convention(
