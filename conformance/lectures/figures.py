@@ -102,7 +102,7 @@ def digits(figure: Figure) -> None:
         "t-SNE": _stored_tsne(X),
     }
     for axes, (title, Y) in zip(figure.subplots(1, 3), embeddings.items(), strict=True):
-        dots = axes.scatter(*Y.T, c=y, cmap="tab10", s=4, vmin=-0.5, vmax=9.5)
+        dots = axes.scatter(Y[:, 0], Y[:, 1], c=y, cmap="tab10", s=4, vmin=-0.5, vmax=9.5)
         axes.set(title=title, xticks=[], yticks=[])
     figure.colorbar(dots, ticks=range(10), label="digit")
 
