@@ -81,9 +81,9 @@ class Confinement:
             if not os.access(folder, os.R_OK | os.X_OK):
                 raise Unavailable(f"submissions run as another user, who cannot read {folder}")
         if self._landlock:
-            for secret, folder in itertools.product(secrets, self._readable):
-                if secret.is_relative_to(folder):
-                    raise Unavailable(f"{secret} is inside {folder}, which submissions may read")
+            for secret, place in itertools.product(secrets, self._readable):
+                if secret.is_relative_to(place):
+                    raise Unavailable(f"{secret} is inside {place}, which submissions may read")
             return
         for secret in secrets:
             if _open_to_this_user(secret):

@@ -16,7 +16,8 @@ from conformance.engine.bank import Bank
 from conformance.engine.check import check
 from conformance.engine.examination import Examination
 from conformance.engine.options import Options
-from conformance.grading.outcome import FAILED, Outcome
+from conformance.engine.results import FAILED
+from conformance.grading.outcome import Outcome
 from conformance.grading.plan import Task
 from conformance.grading.seed import hidden_seed
 from conformance.grading.solution import modules_behind

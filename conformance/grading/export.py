@@ -29,12 +29,13 @@ Files = dict[str, bytes]
 
 PACKAGES = ("conformance", "reference", "conformance_fixtures")
 NOT_CARRIED = {"__pycache__", "example_class"}
-# PrairieLearn's own images lack some of our libraries, so the instructor builds this one.
-IMAGE = "ml-conformance-grader"
 
 
-def export(path: Path, to: str, out: Path, image: str = IMAGE) -> None:
-    """Write a zip if `out` ends in .zip, and otherwise a folder."""
+def export(path: Path, to: str, out: Path, image: str) -> None:
+    """Write a zip if `out` ends in .zip, and otherwise a folder.
+
+    PrairieLearn's own images lack some of our libraries, so the instructor builds `image`.
+    """
     assignment = load_assignment(path)
     if any(one.method.endswith(".py") for one in assignment.questions):
         raise UsageError(

@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from conformance.engine.results import FAILED
 from conformance.grading.assignment import Assignment, Question
-from conformance.grading.outcome import FAILED, Outcome
+from conformance.grading.outcome import Outcome
 from conformance.grading.score import Marks, figure
 from conformance.render.document import (
     Banner,

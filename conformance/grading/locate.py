@@ -4,6 +4,7 @@ It only searches text: this process holds the secrets, so it does not even parse
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from conformance.child.notebook import code_cells
@@ -13,6 +14,7 @@ from conformance.grading.names import bare
 CODE = (".py", ".ipynb")
 # The folder for uploads that a later one of the same name has replaced.
 EARLIER = "earlier uploads"
+MOST_FOLDERS = 20
 
 DEFINITION = re.compile(r"(?m)^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*=(?!=))")
 TOP_LEVEL = re.compile(r"(?m)^(?=[^\s#)\]}])")
@@ -118,3 +120,12 @@ def _text(name: str, content: bytes) -> str:
 def _most_recent_first(name: str) -> tuple[bool, str]:
     """Earlier uploads are numbered from the latest backwards."""
     return name.startswith(EARLIER), name
+
+
+def import_folders(files: Collection[str]) -> tuple[str, ...]:
+    """Return the folders to find helpers in, as a student's own sys.path means nothing here."""
+    scripts = sorted((name for name in files if name.endswith(".py")), key=_most_recent_first)
+    folders = dict.fromkeys(name.rpartition("/")[0] for name in scripts)
+    # A hidden folder is the instructor's, and a package is imported by its own name.
+    own = [one for one in folders if one[:1] not in "." and f"{one}/__init__.py" not in files]
+    return tuple(own[:MOST_FOLDERS])

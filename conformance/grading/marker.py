@@ -8,7 +8,7 @@ from typing import Self
 
 from conformance.errors import UsageError
 from conformance.grading.examine import Examiner
-from conformance.grading.locate import Code, Target
+from conformance.grading.locate import Code, Target, import_folders
 from conformance.grading.outcome import Outcome
 from conformance.grading.plan import Plan
 from conformance.grading.score import share
@@ -142,6 +142,7 @@ class Marker:
             f"{place}:{target.symbol}",
             task.adapter,
             files=files,
+            import_paths=import_folders(files),
             swaps=swaps,
             watched=examiner.watched,
         )

@@ -6,8 +6,6 @@ from msgspec import Struct
 
 from conformance.record import Diagnosis, RequirementResult
 
-FAILED = ("fail", "crash", "timeout")
-
 # conforms, deviates   as the check found
 # unattempted          the starter's placeholder is still there
 # constant             it gives one and the same value whatever it is asked

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from conformance.engine.results import FAILED
 from conformance.grading.assignment import COLUMNS, Assignment
 from conformance.grading.feedback import WORDS, page_link
-from conformance.grading.outcome import FAILED, Outcome
+from conformance.grading.outcome import Outcome
 from conformance.grading.plots import bars, histogram
 from conformance.grading.score import Marks, figure
 from conformance.render.document import (

@@ -46,6 +46,11 @@ FILES = {
     "damaged/work.ipynb": '{"cells": [',
     "split/src/main.py": NUMPY + "from tools import entropy\n" + REST,
     "split/src/tools.py": RIGHT,
+    "far/notebooks/work.ipynb": notebook(
+        "import sys\nsys.path.append('/content/drive/src')\nfrom tools import bits",
+        NUMPY + "def entropy(labels):\n    return bits(labels)\n" + REST,
+    ),
+    "far/src/tools.py": RIGHT.replace("entropy", "bits"),
     "unattempted.py": NUMPY + STUB + REST,
     "beside_starter/starter.py": STUB,
     "beside_starter/work.py": (RIGHT + REST).replace("entropy", "Entropy"),
@@ -89,7 +94,9 @@ def test_a_librarys_version_earns_nothing_and_is_for_review(room):
     assert room.result("reference") == ("review", 10, 10, 0)
 
 
-@pytest.mark.parametrize("student", ["blocks", "compares", "two_files", "split", "beside_starter"])
+@pytest.mark.parametrize(
+    "student", ["blocks", "compares", "two_files", "split", "far", "beside_starter"]
+)
 def test_full_marks(room, student):
     assert room.result(student) == ("graded", 10, 10, 10), room.page(student)
 
