@@ -4,7 +4,11 @@ import math
 
 import numpy as np
 
-from reference.trees.decision_tree import DecisionTreeRegressor
+from reference.clustering.dbscan import DBSCAN
+from reference.clustering.gaussian_mixture import GaussianMixture
+from reference.projection.tsne import TSNE
+from reference.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
+from reference.trees.random_forest import RandomForestClassifier
 
 
 def _sigmoid(z):
@@ -454,3 +458,184 @@ class NeedsItsSettings(AlphaIsTheStep):
 
     def predict(self, X, threshold):
         return self.predict_prob(X) >= threshold
+
+
+class CountGoesToFit(ScoresInRows):
+    """pca"""
+
+    def __init__(self):
+        pass
+
+    def fit(self, X, n_components):
+        self.k = n_components
+        super().fit(X)
+
+    def transform(self, X):
+        return super().transform(X).T.astype(complex)
+
+
+def of_columns(features, dimensions):
+    """pca"""
+    return TransformOnly().transform(features.T, dimensions).T
+
+
+class OnlyFitTransform:
+    """pca"""
+
+    def __init__(self, ncomp):
+        self.k = ncomp
+
+    def fit(self, X, y=None):
+        self.X = X
+
+    def fit_transform(self, X, y=None):
+        return TransformOnly().transform(X, self.k)
+
+
+def count_and_starts(data, k, initial_centroids):
+    """kmeans"""
+    assert len(initial_centroids) == k
+    return _lloyd(data, initial_centroids)
+
+
+class PredictIgnoresItsRows(FitOnlyStores):
+    """kmeans"""
+
+    def predict(self, X=None):
+        return super().predict(self.X)
+
+
+class BuildsAnother:
+    """decision_tree_classifier"""
+
+    def __init__(self, rand, get_candidate_columns, min_samples=2):
+        self.columns = lambda X: list(get_candidate_columns(X, rand))
+
+    def build(self, X, y):
+        return DecisionTreeClassifier(criterion="gini").fit(X[:, self.columns(X)], y)
+
+
+class TakesAGenerator:
+    """random_forest_classifier"""
+
+    def __init__(self, rand=None, n=50):
+        self.rand, self.n = rand, n
+
+    def build(self, X, y):
+        return RandomForestClassifier(self.n, random_state=self.rand.getrandbits(30)).fit(X, y)
+
+
+class TakesNumpysGenerator(PredictClusters):
+    """kmeans"""
+
+    def __init__(self, k, rng=None):
+        self.k, self.rng = k, rng
+
+    def predict(self, X):
+        return _lloyd(X, self.rng.permutation(X)[: self.k] + 0 * self.rng.integers(2))[1]
+
+
+class CountsOnes:
+    """decision_tree_classifier"""
+
+    def __init__(self, max_depth):
+        self.tree = DecisionTreeClassifier(max_depth)
+
+    def fit(self, X, y):
+        self.only = y[0] if np.ptp(y) == 0 else None
+        self.tree.fit(X, (y == 1).astype(int))
+
+    def predict(self, X):
+        return self.tree.predict(X) if self.only is None else np.full(len(X), self.only)
+
+
+class ReturnsAStatus(GivesProbabilities):
+    """logistic_regression"""
+
+    def __init__(self, gamma=0.0):
+        self.l2 = gamma
+
+    def fit(self, X, y, max_iter=50, thresh=1e-4):
+        self.train(X, y)
+        return 0
+
+    def predict_class_probs(self, X):
+        return super().predict(X)
+
+    def predict(self, X):
+        return (self.predict_class_probs(X) > 0.5)[:, None]
+
+
+class PenaltyCalledC(GivesProbabilities):
+    """logistic_regression"""
+
+    def __init__(self, C=0.01):
+        self.l2 = C
+
+
+class AsksForTheTrainingRows:
+    """knn_classifier"""
+
+    def __init__(self, k=5):
+        self.k = k
+
+    def predict(self, X_test, X_train, y_train):
+        return all_at_once(X_test, X_train, y_train, self.k).astype(float)
+
+
+class NamesItsClasses:
+    """knn_classifier"""
+
+    def __init__(self, train_data, train_target, class_labels):
+        self.X, self.y, self.names = train_data, train_target, class_labels
+
+    def classify(self, point, k=5):
+        return self.names[all_at_once(point[None], self.X, self.y, k)[0]]
+
+
+def numbered_from_one(D, eps, MinPts):
+    """dbscan"""
+    return [one + (one >= 0) for one in DBSCAN(eps, MinPts).fit(D).labels_]
+
+
+class NoiseIsTheLastCluster:
+    """dbscan"""
+
+    def __init__(self, eps=1, min_samples=5):
+        self.model = DBSCAN(eps, min_samples)
+
+    def predict(self, X):
+        labels = self.model.fit(X).labels_
+        return np.where(labels < 0, labels.max() + 1, labels)
+
+
+class PredictsDensities:
+    """gaussian_mixture"""
+
+    def __init__(self, C=3, seed=None):
+        self.C, self.seed = C, seed
+
+    def fit(self, X):
+        self._fitted = GaussianMixture(self.C, random_state=self.seed).fit(X)
+        self.pi, self.mu = self._fitted.weights_, self._fitted.means_
+        self.sigma = self._fitted.covariances_
+        return 0
+
+    def predict(self, X, soft_labels=True):
+        logs = np.log(self._fitted.predict_proba(X) + 1e-300) - 3
+        return logs if soft_labels else logs.argmax(axis=1)
+
+
+class FitGivesTheEmbedding:
+    """tsne"""
+
+    def __init__(self, n_components=2, perplexity=30.0):
+        self._model = TSNE(n_components, perplexity)
+
+    def fit(self, X):
+        return self._model.fit_transform(X)
+
+
+def of_the_last_column(data):
+    """entropy"""
+    return of_a_list(list(data[:, -1]))

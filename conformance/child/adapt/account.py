@@ -30,6 +30,7 @@ from conformance.messages import Guess, Loaded, Source
 OPTIONS = {
     "labels": CODINGS,
     "output": OUTPUTS,
+    "classes": ("two", "any"),
     "layout": tuple(LAYOUTS),
     "constant": tuple(CONSTANTS),
     "rows": ("one-by-one", "together"),

@@ -14,6 +14,8 @@ from conformance.interface import KNOBS, Interface, Parameter
 NONE = "none"
 # A penalty whose default is this small is there to keep a matrix invertible.
 JITTER = 1e-5
+LOOSEST_TOLERANCE = 0.1
+DRAWN_ROWS = "$rows[np.random.choice(len($rows), $n_clusters, replace=False)]"
 
 
 @dataclass
@@ -89,6 +91,8 @@ class Links:
             if knob in self.varied and ranked([own], [], patterns):
                 return f"${knob}"
         filler = filler_for(own)
+        if "n_clusters" in self.taken and is_like(own, names.STARTING_CENTRES):
+            filler = DRAWN_ROWS
         self.supplied[own] = (filler or "None", filler is not None)
         return filler or "None"
 
@@ -213,6 +217,9 @@ def _matches(parameter: Parameter, pool: dict[str, Any], links: Links) -> list[s
         is_jitter = parameter.optional and type(value) is float and 0 < value <= JITTER
         return (value is REQUIRED or value is None or _is_number(value)) and not is_jitter
 
+    # `gamma` may as well be a step size or a momentum, which is never 0 by default.
+    has_switch = any(is_like(own, names.PENALTY_SWITCH) for own in pool)
+    found += ["gamma"] * ("gamma" in free and (pool["gamma"] == 0 or has_switch))
     weights = [own for own in found if is_weight(pool[own])]
     # `alpha` is as often the step size, and None as often stands for the kind of penalty.
     return sorted(weights, key=lambda own: (pool[own] is None, own == "alpha"))
@@ -235,8 +242,15 @@ def _link_knobs(
         ]
         # Beside a count of iterations, and with no other use, `alpha` is a step size.
         is_free = "max_iter" in links.taken and "penalty" not in pool
-        spare = ("alpha",) if knob == "learning_rate" and is_free else ()
-        if found := ranked(free, [knob], (*patterns, *spare)):
+        steps = ("alpha", "gamma") if pool.get("gamma") is REQUIRED else ("alpha",)
+        spare = steps if knob == "learning_rate" and is_free else ()
+        found = ranked(free, [knob], (*patterns, *spare))
+        if knob == "tol" and "max_iter" in links.taken:
+            small = [
+                own for own in free if _is_number(pool[own]) and pool[own] <= LOOSEST_TOLERANCE
+            ]
+            found += ranked(small, (), [names.VAGUE_TOLERANCE])
+        if found:
             links.taken[knob] = found[0]
 
 
@@ -253,6 +267,8 @@ def bind_data(
     """
     free = {own: value for own, value in signature.defaults.items() if not links.is_spoken_for(own)}
     kinds = {own: _kind_of(own) for own in free}
+    if list(kinds.values()).count("$y") > 1:
+        kinds |= {own: "" for own in kinds if is_like(own, names.CLASSES)}
     if "$query" in wanted and "$query" not in kinds.values():
         # Of two arrays of rows, the one that is not named for training holds the queries.
         rows = [own for own, kind in kinds.items() if kind == "$X" and "train" not in own.lower()]

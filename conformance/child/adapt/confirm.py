@@ -147,7 +147,8 @@ class Confirmation:
             self._add(name, True, "it takes the kernels' names, or functions of its own module")
             return
         if name == "random_state":
-            self._add(name, True, "it takes an integer")
+            kind = "a generator" if name in self._plan.conversions else "an integer"
+            self._add(name, True, f"it takes {kind}")
             return
         # A damping term also has a penalty's name, and moves the result a very little.
         least = 1e-3 if name == "C" and optional else 1e-6

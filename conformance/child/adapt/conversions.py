@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from conformance.child.adapt import names, reading
-from conformance.child.adapt.arguments import Links
+from conformance.child.adapt.arguments import DRAWN_ROWS, Links
 from conformance.child.adapt.names import folded, is_like
 from conformance.child.adapt.plan import Plan, literal
 from conformance.child.adapt.probing import Prober
@@ -24,7 +24,7 @@ class Unit(NamedTuple):
 INVERSE = Unit("1 / $C", lambda weight: 1 / weight if weight else math.inf)
 WIDTH = Unit("(2 * $gamma) ** -0.5", lambda sigma: 0.5 / sigma**2)
 DEVIATION = Unit("$variance**0.5", lambda sigma: sigma**2)
-STARTS = Unit("$rows[np.random.choice(len($rows), $n_clusters, replace=False)]", len)
+STARTS = Unit(DRAWN_ROWS, len)
 # The parameter without which a kernel's function would run at a setting of its own.
 KERNEL_NEEDS = {"poly": "degree", "rbf": "gamma"}
 

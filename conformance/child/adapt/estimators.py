@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from conformance.child.adapt import names, reading, supervised, unsupervised
+from conformance.child.adapt.generators import with_generator
 from conformance.child.adapt.optional import add_optional
 from conformance.child.adapt.places import Finder, Found, shaped
 from conformance.child.adapt.plan import CODINGS, LAYOUTS, Plan, forwarded, key
@@ -37,9 +39,10 @@ class Outcome:
 def search(shapes: Shapes) -> Outcome:
     """Return the first plan that gives a right answer, or else the one that comes nearest."""
     tried: list[Outcome] = []
-    for shape in shapes:
+    for shape in map(partial(with_generator, shapes.prober), shapes):
         if not tried and _needs_no_probe(shapes, shape):
-            return Outcome(shape, shape.plan, Found(_all_forwarded(shapes.interface), score=1.0))
+            readers = _all_forwarded(shapes.interface, reading.definition(shapes.prober.original))
+            return Outcome(shape, shape.plan, Found(readers, score=1.0))
         tried.append(_best_variant(shapes.prober, shape, shapes.choices))
         last = tried[-1]
         is_whole_fit = names.is_like(shape.trainer, names.WHOLE_FIT)
@@ -53,6 +56,8 @@ def search(shapes: Shapes) -> Outcome:
         best = _with_constant(shapes.prober, best, shapes.choices)
     if best.found and best.finder and not best.found.truncates:
         add_optional(best.finder, best.found)
+    if best.found and best.finder:
+        supervised.keep_to_two_classes(best.finder, best.found)
     return best
 
 
@@ -69,8 +74,13 @@ def finished(outcome: Outcome) -> Plan:
     )
 
 
-def _all_forwarded(interface: Interface) -> dict[str, str]:
-    return {key(one): forwarded(interface, key(one)) for one in interface.observations.values()}
+def _all_forwarded(interface: Interface, kind: Any = None) -> dict[str, str]:
+    """Return the contract's readers, less the optional calls that the class is not known to have."""
+    return {
+        key(one): forwarded(interface, key(one))
+        for one in interface.observations.values()
+        if not (one.optional and one.kind == "call") or hasattr(kind, one.name)
+    }
 
 
 def _is_foreign(shape: Shape) -> bool:
@@ -149,7 +159,14 @@ def _is_worth_trying(plan: Plan, best: Outcome) -> bool:
         return (plan.layout, plan.coding) == ("arrays", "-1/+1")
     # Given one-hot targets, a model that wrongly averages its labels would look right.
     would_hide = plan.coding == "one-hot" and best.plan.coding == "0/1"
-    return not best.found or (plan.layout == best.plan.layout and not would_hide)
+    if not best.found or (plan.layout == "transposed" and _is_unproven_projection(best)):
+        return True
+    return plan.layout == best.plan.layout and not would_hide
+
+
+def _is_unproven_projection(outcome: Outcome) -> bool:
+    is_projection = outcome.plan.interface.role == "transformer"
+    return is_projection and outcome.found is not None and outcome.found.needs_proof
 
 
 def _is_better(new: Outcome, old: Outcome) -> bool:

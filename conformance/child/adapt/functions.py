@@ -239,6 +239,9 @@ class Function:
                 for name, one in given.items()
             }
             yield self._call(changed), {"layout": (layout, "it raises an error on arrays")}
+        if raised and given.get("labels") == "labels" and "labels" not in self.slots:
+            evidence = "it takes a table whose last column holds the labels"
+            yield self._call({"labels": "labels[:, None]"}), {"labels": ("column", evidence)}
 
     def _per_class(self, outcome: Outcome, value: Any) -> Outcome:
         """With no label to pass, it may answer for class 1, for every class, or for their mean."""

@@ -10,6 +10,7 @@ _COUNT = "(max|n|num|no|noof|numof|number|numberof|nb|total|maxnum|maxn)?"
 _PENALTY = (
     r"(l[12])?(reg\w*|penal\w*)?(lam|lam[bd]\w*|lm?bda?|lmd|lmb|ld)(reg|param|value|val|coef|[12])?"
 )
+GENERATOR = "rand|p?rng|(random|rand)?(gen|generator)"
 
 # In order of preference.
 KNOBS = {
@@ -23,6 +24,8 @@ KNOBS = {
         "(conv(ergence)?|stop(ping)?)(thresh|threshold|eps|epsilon)",
     ),
 }
+# Names that are a tolerance only in an iterative solver, and with a small default.
+VAGUE_TOLERANCE = "eps|epsilon|thresh|threshold|precision|delta"
 PARAMETERS = {
     "alpha": (
         _PENALTY,
@@ -38,7 +41,7 @@ PARAMETERS = {
     "n_estimators": (f"{_COUNT}(tree|estimator|learner)s?(num|count)?",),
     "max_depth": ("(max(imum)?)?(tree)?depth(limit)?",),
     "min_samples": ("min(imum)?(num)?(pts?|points?|samples?|neighbou?rs)",),
-    "random_state": ("(random|rand|rng)?seed|rng|randomstate",),
+    "random_state": ("(random|rand|rng)?seed|randomstate", GENERATOR),
     "kernel": ("kernel(function|func|fn|type|name)",),
     "max_iter": KNOBS["max_iter"][:1],
 }
@@ -54,6 +57,8 @@ DEVIATION = r"sigma|s|sd|std\w*|standarddev\w*|scale"
 STARTING_CENTRES = "(init(ial)?|start(ing)?)?(centroids|cent(er|re)s|means)(init|0)?"
 
 TARGETS = r"(train(ing)?|val(id)?|true)?(y|t|ys|endog|labels?|targets?|classes|classlabels|outputs?|response)(train(ing)?|val(id)?|data|true|s|vec|mat|arr)?"
+# Beside another argument for the targets, these count or name the classes.
+CLASSES = "classes|classlabels"
 QUERIES = r"\w*(test|new|query|queries|unseen|pred|predict|unknown)\w*|inx"
 ROWS = r"(train(ing)?|val(id)?|input)?(x|xs|tx|exog|data|dataset|set|df|features?|inputs?|samples?|points?|rows?|obs|observations|matrix|examples?|instances?)(train(ing)?|val(id)?|data|s|in|mat|matrix|arr|set)?"
 
@@ -123,7 +128,11 @@ FILLERS = {
     r"degree|ninit|n?restarts|minsamplesleaf|minleaf\w*|minsize": "1",
     r"minsamples?(split)?|minsplit": "2",
     r"momentum|decay|(init(ial)?)?(b|bias|intercept)(init|in|0)?|min(gain|impurity\w*)": "0.0",
-    "eps|epsilon|delta|precision": "1e-8",
+    "eps|epsilon|delta|precision|thresh": "1e-8",
+    "rand": "random.Random(0)",
+    "rng": "np.random.default_rng(0)",
+    "(get)?candidate(columns|features)": "lambda X, *_: range(X.shape[1])",
+    "class(labels|names)": "np.arange($labels.max() + 1)",
     "(decision|prob)?(threshold|cutoff)": "0.5",
     "(input|x|data)?shape": "$rows.shape",
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
@@ -144,7 +153,7 @@ LEAF_LIMIT = "max(imum)?(leaf|leafs|leaves|leafnodes|nodes)"
 METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|method|name)?"
 DRAWING = r"(do|show|with|enable)?(plot|visuali[sz]|draw|display|animat)\w*|show\w*"
 # An argument that chooses between classifying and regressing.
-TASK = r"(is|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
+TASK = r"(is|ml|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"
 # Code that treats the first weight as the intercept.
 FIRST_IS_SPECIAL = r"\[1:(, ?:)?\]|\[0(, ?0|\]\[0)?\] *= *0"

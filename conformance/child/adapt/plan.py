@@ -39,6 +39,7 @@ CONSTANTS = {
 IMPORTS = {
     "copy.": "import copy",
     "inspect.": "import inspect",
+    "random.": "import random",
     "np.": "import numpy as np",
     "pd.": "import pandas as pd",
     "clone(": "from sklearn.base import clone",
@@ -97,7 +98,9 @@ class Plan:
         used = [one for name, one in helpers.ALL.items() if f"{name}(" in text]
         text = "\n".join([*map(inspect.getsource, used), text])
         imports = [
-            line for mark, line in IMPORTS.items() if re.search(rf"\b{re.escape(mark)}", text)
+            line
+            for mark, line in IMPORTS.items()
+            if re.search(rf"(?<![\w.]){re.escape(mark)}", text)
         ]
         parts = ["\n".join(imports), text] if imports else [text]
         return "def adapt(original):\n" + textwrap.indent("\n\n".join(parts), "    ") + "\n"
@@ -116,7 +119,8 @@ class Plan:
         d = f"{rows}.shape[1]" + " + 1" * (self.constant != "none")
         is_table = self.layout == "frames" and self.coding not in ("0/1", "-1/+1")
         targets = 'pd.DataFrame({}).add_prefix("y")' if is_table else TARGET_LAYOUTS[self.layout]
-        targets = "{}" if self.layout == "transposed" and "column" in self.coding else targets
+        is_kept = "column" in self.coding or self.interface.role == "transformer"
+        targets = "{}" if self.layout == "transposed" and is_kept else targets
         by_class = f"{{c: {rows}[{labels} == c] for c in np.unique({labels})}}"
         table = layout(f"np.c_[{constant(rows)}, {labels}]")
         return Template(template).substitute(

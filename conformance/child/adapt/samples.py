@@ -115,6 +115,11 @@ def hard(interface: Interface) -> Sample:
     return Sample({"X": X, "y": targets, "X_new": rng.normal(size=(80, 3))})
 
 
+def three_classes() -> Sample:
+    """Return classes so far apart that any tree of depth 2 or more tells all three."""
+    return _blobs(3, spread=0.2)
+
+
 def _two_classes(overlap: bool) -> Sample:
     """The classes lie on one side of the origin, so a model that ignores one gets it wrong.
 

@@ -1,6 +1,7 @@
 """Reads the predictions of classifiers and regressors."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -10,6 +11,8 @@ from conformance.child.adapt.names import is_like
 from conformance.child.adapt.places import Finder, Found, parts, shaped
 from conformance.child.adapt.plan import TWO_CLASSES, forwarded
 from conformance.child.adapt.probing import as_numbers
+from conformance.child.adapt.reading import is_instance
+from conformance.child.adapt.samples import three_classes
 from conformance.interface import Observation
 
 OUTPUTS = ("labels", "-1/+1", "probabilities", "scores")
@@ -40,6 +43,29 @@ def regressor(finder: Finder, wanted: Observation) -> Found | None:
                 guesses = _guess(finder, wanted.name, part.reader, "gives a number per row")
                 return Found({wanted.name: part.reader}, guesses, score=1.0)
     return None
+
+
+def keep_to_two_classes(finder: Finder, found: Found) -> None:
+    """Find out a tree that counts labels as 0 or 1, and so never tells three classes apart.
+
+    Its leaves may still repeat a third label, so its answers to the cases do not show this.
+    """
+    plan = finder.fit.plan
+    is_tree = any(one.name == "max_depth" for one in plan.interface.parameters)
+    if plan.interface.role != "classifier" or not is_tree or found.guard:
+        return
+    choice = finder.choices.get("classes")
+    if choice is None and found.is_right:
+        whole = replace(plan, readers=found.readers)
+        fit = finder.fit.prober.fit(whole, three_classes(), max_depth=8, n_estimators=9)
+        predicted = fit.numbers("self.predict(X_new)")
+        # A depth that is fixed may be too small for three leaves.
+        is_deep = "max_depth" in plan.arguments or "max_depth" not in finder.links.taken
+        is_deep &= not is_instance(finder.fit.prober.original)
+        choice = "two" if is_deep and predicted is not None and len({*predicted.flat}) < 3 else None
+    if choice == "two":
+        found.guard = tuple(TWO_CLASSES)
+        found.guesses["classes"] = ("two", "it tells two distant classes apart, but not three")
 
 
 def _best(options: Iterator[Found | None]) -> Found | None:

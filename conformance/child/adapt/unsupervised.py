@@ -156,9 +156,11 @@ def _by_axes(finder: Finder, name: str) -> Found | None:
             ]
         if ways:
             reader = f"((X_new - $rows.mean(axis=0)) @ {ways[0]})"
-            return Found(
-                {name: reader}, {name: (finder.shown(reader), "it gives the axes only")}, score=1.0
-            )
+            # Scores of the transposed data have the same shape, so a bare result must prove itself.
+            axes = fit.numbers(ways[0])
+            is_sure = bool(one.name) or np.allclose(np.linalg.norm(axes, axis=0), 1, atol=1e-3)
+            guesses = {name: (finder.shown(reader), "it gives the axes only")}
+            return Found({name: reader}, guesses, score=float(is_sure), needs_proof=True)
     return None
 
 
