@@ -30,6 +30,8 @@ class Source(Struct, frozen=True):
     swaps: dict[str, str] = {}
     # Dotted names of modules, classes and functions whose use is reported in Answer.used.
     watched: tuple[str, ...] = ()
+    # False once the candidate has died while it was being tried out at load.
+    probe: bool = True
 
 
 class Load(Struct, tag=True):

@@ -4,6 +4,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from typing import Self
 
+from msgspec.structs import replace
+
 from conformance.engine.jobs import jobs_for, outputs_of
 from conformance.kit.case import Case, Data
 from conformance.kit.outputs import Outputs
@@ -112,6 +114,11 @@ class Candidate:
         try:
             reply = self._worker.receive(max(LOAD_SECONDS, self.seconds))
         except WorkerLost as lost:
+            if lost.kind == "died" and self.source.probe:
+                # If a trial fit killed it, that is for the cases to show and report.
+                self.source = replace(self.source, probe=False)
+                self._start()
+                return self._await_load()
             reply = LoadFailed(f"While loading: {lost.message}")
         if isinstance(reply, Answer):
             reply = LoadFailed("The candidate's process replied out of turn.")
