@@ -6,6 +6,7 @@ import numpy as np
 
 from reference.clustering.dbscan import DBSCAN
 from reference.clustering.gaussian_mixture import GaussianMixture
+from reference.kernels.svm import SVM
 from reference.projection.tsne import TSNE
 from reference.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
 from reference.trees.random_forest import RandomForestClassifier
@@ -634,6 +635,39 @@ class FitGivesTheEmbedding:
 
     def fit(self, X):
         return self._model.fit_transform(X)
+
+
+def of_an_unnamed_distribution(values):
+    """entropy"""
+    return -sum(p * math.log2(p) for p in values if p > 0)
+
+
+def of_one_share(p):
+    """gini"""
+    return 2 * p * (1 - p)
+
+
+def of_cells(tp, fp, fn, tn):
+    """precision"""
+    return tp / (tp + fp)
+
+
+def of_all_cells(tp, fp, fn, tn):
+    """accuracy"""
+    return (tp + tn) / (tp + fp + fn + tn)
+
+
+class DualWithAVagueCost:
+    """svm"""
+
+    def __init__(self, regularization=1.0):
+        self._model = SVM(C=regularization, kernel="linear")
+
+    def fit(self, X, y):
+        self.optimum = np.abs(self._model.fit(X, y).dual_coef_)
+
+    def predict(self, X):
+        return self._model.predict(X)
 
 
 def of_the_last_column(data):

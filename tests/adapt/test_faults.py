@@ -87,6 +87,14 @@ def test_signs_in_place_of_the_given_labels_deviate_at_edge():
             "rbf_kernel",
             "def Model(X, Y, gamma):\n    return np.exp(-gamma * np.sum((X[:, None] - Y) ** 2))",
         ),
+        ("entropy", "def Model(labels):\n    return of_an_unnamed_distribution(labels)"),
+        ("precision", "def Model(tp, fp, fn):\n    return tp / (tp + fn)"),
+        (
+            "random_forest_classifier",
+            "class Model(BuildsAnother):\n    def __init__(self, num_trees):\n        self.n = num_trees\n"
+            "    def build(self, X, y):\n        self.trees = [DecisionTreeClassifier(1).fit(X, y)] * self.n\n"
+            "        return self.trees[0]",
+        ),
         ("linear_kernel", "def Model(X, Y):\n    return Y @ X.T"),
         ("covariance_matrix", "def Model(X):\n    return np.cov(X)"),
         (
@@ -111,6 +119,7 @@ def test_a_fault_is_not_adapted_away(method, text):
     [
         ("ridge", "class Model(Renamed):\n    def __init__(self, lam):\n        self.lam = 1.0"),
         ("ridge", "class Model(Renamed):\n    def __init__(self, jobs=1):\n        self.lam = 1.0"),
+        ("recall", "def Model(a, b, c, other):\n    return a / (a + b + 1)"),
         ("recall", "def Model(a, b):\n    return np.mean(a == b)"),
     ],
 )

@@ -54,6 +54,7 @@ def test_the_saved_adapter_needs_no_further_guess(name, tmp_path):
         ("Renamed", {"alpha": "lam", "verbose": "False"}),
         ("GivesProbabilities", {"C": "1/l2", "fit": "train", "output": "probabilities"}),
         ("CostUnderAPenaltysName", {"C": "regularization"}),
+        ("DualWithAVagueCost", {"C": "regularization"}),
         ("AlphaIsTheStep", {"learning_rate": "alpha", "max_iter": "epochs"}),
         ("CallerAddsOnes", {"constant": "first"}),
         ("SignsInBitsOut", {"labels": "-1/+1"}),

@@ -36,7 +36,7 @@ OPTIONS = {
     "rows": ("one-by-one", "together"),
     "unset": ("supplied", "kept"),
     "variance": ("root", "itself"),
-    "input": ("labels", "counts", "shares"),
+    "input": ("labels", "counts", "shares", "share"),
 }
 # Guesses for a parameter that name none of the candidate's arguments, and are made anyway.
 WITHOUT_ARGUMENT = (("max_depth", "unlimited"), ("n_components", "first"))
@@ -242,7 +242,8 @@ class Account:
             Guess(
                 own,
                 self._shown(value),
-                is_known or is_right,
+                # For a function, no easy problem shows that an invented value will do.
+                is_known or (is_right and plan.interface.role != "function"),
                 "it is required, and the method has no such parameter; --set changes it",
             )
             for own, (value, is_known) in outcome.shape.links.supplied.items()

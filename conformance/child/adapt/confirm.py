@@ -9,8 +9,15 @@ from conformance.child.adapt import names
 from conformance.child.adapt.arguments import NONE
 from conformance.child.adapt.conversions import INVERSE, unit_of
 from conformance.child.adapt.estimators import Outcome, finished
-from conformance.child.adapt.plan import key, queries
-from conformance.child.adapt.probing import Failed, Fit, Prober, as_numbers
+from conformance.child.adapt.measures import (
+    answers,
+    count_of,
+    differ,
+    keeps_that_many,
+    size_of,
+    weights_of,
+)
+from conformance.child.adapt.probing import Failed, Fit, Prober
 from conformance.child.adapt.reading import REQUIRED
 from conformance.child.adapt.samples import VALUES, Sample, easy, hard
 from conformance.child.adapt.shapes import configured_values
@@ -152,9 +159,10 @@ class Confirmation:
             return
         # A damping term also has a penalty's name, and moves the result a very little.
         least = 1e-3 if name == "C" and optional else 1e-6
-        has_effect = any(failed) != all(failed) or _differ(
-            _answers(fits[0]), _answers(fits[1]), least
-        )
+        has_effect = any(failed) != all(failed) or differ(answers(fits[0]), answers(fits[1]), least)
+        if name == "n_estimators" and not has_effect and all(map(keeps_that_many, fits)):
+            self._add(name, True, "it keeps that many members")
+            return
         evidence = f"changing it from {usual!r} to {other!r} changes {'the answers' if has_effect else 'nothing'}"
         is_vague = name in self.outcome.shape.links.unnamed or names.is_like(
             own, names.VAGUE_PENALTY
@@ -163,7 +171,7 @@ class Confirmation:
             name == "C"
             and is_vague
             and not any(failed)
-            and _size(fits[1]) > CLEARLY * _size(fits[0]) > 0
+            and size_of(fits[1]) > CLEARLY * size_of(fits[0]) > 0
         ):
             self.revisions[name] = own if name in self._plan.conversions else f"1/{own}"
         elif not has_effect and name == "max_iter" and optional:
@@ -176,13 +184,15 @@ class Confirmation:
             and not any(failed)
         ):
             self.revisions[name] = NONE
+        elif name == "C" and is_vague and (any(failed) or not size_of(fits[0])):
+            self._add(name, False, "by its name, which does not say which way it counts")
         elif name in self.outcome.shape.links.unnamed:
             is_count = (
                 name in COUNTS
                 and has_effect
-                and all(_count(fit) == fit.params[name] for fit in fits)
+                and all(count_of(fit) == fit.params[name] for fit in fits)
             )
-            shrinks = name in ("C", "alpha") and has_effect and _size(fits[1]) < _size(fits[0])
+            shrinks = name in ("C", "alpha") and has_effect and size_of(fits[1]) < size_of(fits[0])
             self._add(name, is_count or shrinks, f"no other argument is left, and {evidence}")
         else:
             # An argument that a kernel or option leaves idle is no reason to doubt its name.
@@ -201,93 +211,10 @@ class Confirmation:
             return False
         sample = easy(interface)
         swapped = sample._replace(data=sample.data | {"y": 1 - sample.data["y"]})
-        first, second = (_weights(self._fit(one, C=1e12)) for one in (sample, swapped))
+        first, second = (weights_of(self._fit(one, C=1e12)) for one in (sample, swapped))
         if first.shape == second.shape and np.linalg.norm(first - second) > 1e-6 + np.linalg.norm(
             first + second
         ):
             return False
         self.revisions |= {"C": NONE, "learning_rate": "alpha"}
         return True
-
-
-def _answers(fit: Fit) -> list[Any]:
-    """Return what can be read from a fit, as numbers."""
-    interface = fit.plan.interface
-    if isinstance(fit.outcome, Failed):
-        return []
-    if interface.role == "function":
-        return [
-            as_numbers(fit.outcome) if as_numbers(fit.outcome) is not None else repr(fit.outcome)
-        ]
-    asked = {
-        key(one)
-        for one in interface.observations.values()
-        if one.arguments in ((), ("X",), ("X_new",))
-    }
-    calls = queries(interface)
-    readers = [
-        f"self.{name}" + "(X_new)" * (name in calls)
-        for name in fit.plan.readers
-        if name in asked - {""}
-    ]
-    return [_weights(fit), fit.numbers("self.result"), *map(fit.numbers, readers)]
-
-
-def _differ(first: list[Any], second: list[Any], least: float) -> bool:
-    def is_same(a: Any, b: Any) -> bool:
-        if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray)):
-            return type(a) is type(b) and a == b
-        return a.shape == b.shape and np.allclose(
-            a, b, rtol=least, atol=least * np.abs(b).max(initial=0), equal_nan=True
-        )
-
-    return not all(map(is_same, first, second))
-
-
-def _weights(fit: Fit) -> Any:
-    """Return the small arrays of floats that the fit has left, which a penalty would shrink."""
-    if isinstance(fit.outcome, Failed):
-        return np.zeros(0)
-    model = vars(fit.outcome).get("model", fit.outcome)
-    result = vars(fit.outcome).get("result")
-    held = [
-        *getattr(model, "__dict__", {}).values(),
-        *(result if isinstance(result, tuple) else [result]),
-    ]
-    d = fit.lengths()["d"]
-    small = [
-        one
-        for one in held
-        if isinstance(one, np.ndarray)
-        and one.dtype.kind == "f"
-        and {d, d + 1} & {*one.shape}
-        and one.size <= 2 * (d + 1)
-    ]
-    return np.concatenate([np.zeros(0), *(np.ravel(np.asarray(one)) for one in small)])
-
-
-def _size(fit: Fit) -> float:
-    """Return how far the model is from one that is penalised to nothing."""
-    for name in ("predict_proba", "decision_function"):
-        if name in fit.plan.readers and (values := fit.numbers(f"self.{name}(X_new)")) is not None:
-            return float(values.std(axis=0).mean())
-    if (
-        fit.plan.interface.role == "regressor"
-        and (values := fit.numbers("self.predict(X_new)")) is not None
-    ):
-        return float(values.std())
-    return float(np.linalg.norm(_weights(fit)))
-
-
-def _count(fit: Fit) -> int | None:
-    """Return the number of clusters or components that a fit has."""
-    for reader in (
-        "len(self.cluster_centers_)",
-        "len(self.means_)",
-        "len(set(self.labels_))",
-        "np.shape(self.transform(X_new))[1]",
-        "np.shape(self.result)[1]",
-    ):
-        if isinstance(count := fit.value(reader), int):
-            return count
-    return None

@@ -19,6 +19,12 @@ from conformance.child.adapt.shapes import Shape, Shapes
 from conformance.errors import UsageError, unknown_name
 
 TWO_CHILDREN = ("if len(children) != 2:", '    raise NotImplementedError("two children only")')
+# Each form of a class distribution: the expression that gives it, an even and an uneven value.
+DISTRIBUTIONS = {
+    "shares": ("np.unique(labels, return_counts=True)[1] / len(labels)", [0.5, 0.5], [0.25, 0.75]),
+    "counts": ("np.unique(labels, return_counts=True)[1]", [4, 4], [2, 6]),
+    "share": ("np.mean(labels == labels.max())", 0.5, 0.25),
+}
 CONTAINERS = {"lists": "{}.tolist()", "frames": "pd.Series({})"}
 
 
@@ -109,6 +115,8 @@ class Function:
         """Change the expressions where it takes fewer or other arguments, and return any guard."""
         if self._take_children_apart(given):
             return TWO_CHILDREN
+        if self._count_cells(given):
+            return () if "label" in given else _two_only("[*y_true, *y_pred]")
         missing = [name for name in given if name not in self.slots.values()]
         if missing == ["label"]:
             given |= {name: f"({name} == label).astype(int)" for name in ("y_true", "y_pred")}
@@ -120,8 +128,24 @@ class Function:
             given["variance"] = "variance**0.5"
             self.guesses["variance"] = ("root", "the peak falls in proportion to this argument")
         if "labels" in given:
-            self._count_labels(own["labels"], given)
+            return self._count_labels(own["labels"], given)
         return ()
+
+    def _count_cells(self, given: dict[str, str]) -> bool:
+        """Pass the numbers of true and false positives and negatives, if it is named for them."""
+        label = "label" if "label" in given else "max(*y_true, *y_pred)"
+        cells = {
+            own: f"int(np.sum((y_true {truth} {label}) & (y_pred {guess} {label})))"
+            for own in self._free()
+            for pattern, (truth, guess) in names.CELLS.items()
+            if is_like(own, pattern)
+        }
+        if "y_pred" not in given or len(cells) < 2:
+            return False
+        given |= cells
+        self.slots = {own: own for own in cells}
+        self.guesses["input"] = ("counts", "its arguments are named for a confusion matrix's cells")
+        return True
 
     def _take_children_apart(self, given: dict[str, str]) -> bool:
         """Pass two children to two arguments, where it has them."""
@@ -142,21 +166,31 @@ class Function:
         )
         return True
 
-    def _count_labels(self, own: str, given: dict[str, str]) -> None:
-        """Pass the classes' counts or shares, if it is named for them and needs them."""
-        forms = {"shares": (names.SHARES, " / len(labels)"), "counts": (names.COUNTS, "")}
-        form = self.choices.get("input") or next(
-            (name for name in forms if is_like(own, forms[name][0])), "labels"
-        )
-        if form not in forms:
-            return
-        outcome = self._outcome(self._call(given), (), {})
-        renamed = Sample({"labels": 3 + 2 * self.sample.data["labels"]})
-        if "input" in self.choices or not _are_equal(
-            self._value(outcome), self.prober.fit(outcome.plan, renamed).outcome
-        ):
-            given["labels"] = f"np.unique(labels, return_counts=True)[1]{forms[form][1]}"
-            self.guesses["input"] = (form, "given labels, its answer depends on their numbers")
+    def _count_labels(self, own: str, given: dict[str, str]) -> tuple[str, ...]:
+        """Pass the classes' counts or shares if it needs them, and return any guard."""
+        form = self.choices.get("input") or self._form_taken(own, given)
+        if form not in DISTRIBUTIONS:
+            return ()
+        given["labels"] = DISTRIBUTIONS[form][0]
+        self.guesses["input"] = (form, "it reads its argument as the classes' sizes, not as labels")
+        return _two_only("labels") if form == "share" else ()
+
+    def _form_taken(self, own: str, given: dict[str, str]) -> str:
+        """Read as labels, two equal numbers are pure. Read as sizes, they are the most mixed."""
+        named = "counts" if is_like(own, names.COUNTS) else "shares" * is_like(own, names.SHARES)
+        if not named and is_like(own, names.LABELS):
+            return "labels"
+        plan = self._outcome(self._call(given), (), {}).plan
+
+        def value(labels: Any) -> Any:
+            return shaped(self.prober.fit(plan, Sample({"labels": np.array(labels)})).outcome)
+
+        for form in sorted(DISTRIBUTIONS, key=lambda one: one != named):
+            even, uneven = map(value, DISTRIBUTIONS[form][1:])
+            if even is not None and uneven is not None and even > uneven > 0:
+                return form
+        labels = self.sample.data["labels"]
+        return named if named and not _are_equal(value(labels), value(3 + 2 * labels)) else "labels"
 
     def _takes_deviation(self, own: str, given: dict[str, str]) -> bool:
         if "variance" in self.choices:
@@ -254,6 +288,10 @@ class Function:
         if shaped(value) is None or _are_equal(value, other):
             outcome.found.score = 0.0
         return outcome
+
+
+def _two_only(labels: str) -> tuple[str, ...]:
+    return (f"if len(set({labels})) > 2:", '    raise NotImplementedError("two classes only")')
 
 
 def _are_equal(first: Any, second: Any) -> bool:

@@ -157,8 +157,16 @@ TASK = r"(is|ml|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|cla
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"
 # Code that treats the first weight as the intercept.
 FIRST_IS_SPECIAL = r"\[1:(, ?:)?\]|\[0(, ?0|\]\[0)?\] *= *0"
-SHARES = r"p|pk|ps|probs?|probas?|probabilities|proportions|dist|distribution"
-COUNTS = "(class|label)?counts|freqs?|frequencies|hist"
+SHARES = r"p|q|pk|ps|dist|\w*(prob|proportion|share|fraction|distribution)\w*"
+COUNTS = r"\w*(count|freq|hist)\w*"
+LABELS = r"y\w*|\w*(label|target)\w*|classes"
+# The cells of a two-class confusion matrix, by whether the truth and the prediction are positive.
+CELLS = {
+    "n?(tp|truepos(itives?)?)": ("==", "=="),
+    "n?(fp|falsepos(itives?)?)": ("!=", "=="),
+    "n?(fn|falseneg(atives?)?)": ("==", "!="),
+    "n?(tn|trueneg(atives?)?)": ("!=", "!="),
+}
 SIDES = (r"\w*(left|true)\w*|l", r"\w*(right|false)\w*|r")
 # What predict may want back from the fit.
 FITTED = r"\w*(tree|root|node)\w*|w|weights?|thetas?|betas?|coefs?|params|parameters|centroids|cent(er|re)s"
