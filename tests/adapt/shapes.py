@@ -233,6 +233,14 @@ class Signs:
         return np.where(_ones(X) @ self.w > 0, 1, -1)
 
 
+class RealSignsInAColumn(Signs):
+    """perceptron"""
+
+    def fit(self, X, y):
+        assert y.dtype == float
+        super().fit(X, y[:, 0])
+
+
 class SignsInBitsOut(Signs):
     """perceptron"""
 

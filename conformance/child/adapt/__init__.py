@@ -48,7 +48,7 @@ def bind(original: Any, interface: Interface, source: Source) -> Bound | LoadFai
         )
     try:
         source = sorted_out(source, interface)
-        account = _work_out(Prober(original), interface, source)
+        account = _work_out(Prober(original, may_run=source.probe), interface, source)
     except UsageError as error:
         return LoadFailed(str(error))
     if account.obstacle:

@@ -52,7 +52,8 @@ class Confirmation:
             for name in names.KNOBS
             if links.defaults.get(links.varied.get(name, ""), 0) is None
         ]
-        if self.outcome.failure and unset and "unset" not in self.choices:
+        failure = self.outcome.failure
+        if failure and not failure.is_slow and unset and "unset" not in self.choices:
             self.revisions["unset"] = "supplied"
             return
         is_switched = any(

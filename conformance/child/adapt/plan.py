@@ -219,10 +219,10 @@ class Plan:
         lines = TWO_CLASSES.copy() if is_signed and not self.guard else []
         if self.is_indexed:
             lines.append("self.classes_, y = np.unique(y, return_inverse=True)")
-            lines += ["y = 2 * y - 1"] * is_signed
+            lines += ["y = 2.0 * y - 1"] * is_signed
         elif is_signed or "self.recoded" in "".join(self.readers.values()):
             lines.append("self.recoded = set(y) == {0, 1}  # other labels are passed as they are")
-            lines += ["y = 2 * y - 1 if self.recoded else y"] * is_signed
+            lines += ["y = 2.0 * y - 1 if self.recoded else y"] * is_signed
         if self.coding == "one-hot":
             lines.append("y = np.eye(len(self.classes_))[y]")
         return lines + ["y = y[:, None]"] * ("column" in self.coding)

@@ -1,8 +1,10 @@
 """Runs a plan on a sample, where nothing that the candidate does can stop the search."""
 
 import io
+import math
 import signal
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -26,6 +28,9 @@ TICK = 0.05
 # In CPU seconds, so that a busy machine leads to the same guesses.
 SECONDS_PER_CALL = 2.5
 SECONDS_IN_ALL = 10.0
+# A call that gets less than IDLE of CPU time in this much wall time is waiting for something.
+SECONDS_BLOCKED = 3.0
+IDLE = 0.02
 
 
 class TooSlow(BaseException):
@@ -43,9 +48,10 @@ class Failed:
 class Prober:
     """The candidate, and the time that is left for trying it."""
 
-    def __init__(self, original: Any) -> None:
+    def __init__(self, original: Any, may_run: bool = True) -> None:
         self.original = original
-        self._spent = self._deadline = 0.0
+        self._spent = 0.0 if may_run else math.inf
+        self._deadline = self._last_seen = 0.0
 
     def fit(self, plan: Plan, sample: Sample, seed: int = 0, **params: Any) -> "Fit":
         """Fit, or call, the adapter. Required parameters that are not given get a usual value."""
@@ -99,19 +105,32 @@ class Prober:
             yield
             return
         self._deadline = self._spent + SECONDS_PER_CALL
-        handler = signal.signal(signal.SIGPROF, self._on_tick)
+        self._last_seen = time.process_time()
+        on_tick = signal.signal(signal.SIGPROF, self._on_tick)
+        on_alarm = signal.signal(signal.SIGALRM, self._on_alarm)
         signal.setitimer(signal.ITIMER_PROF, TICK, TICK)
+        signal.setitimer(signal.ITIMER_REAL, SECONDS_BLOCKED, SECONDS_BLOCKED)
         try:
             yield
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
-            signal.signal(signal.SIGPROF, handler)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGPROF, on_tick)
+            signal.signal(signal.SIGALRM, on_alarm)
 
     def _on_tick(self, number: int, frame: FrameType | None) -> None:
+        self._charge(TICK, frame)
+
+    def _on_alarm(self, number: int, frame: FrameType | None) -> None:
+        before, self._last_seen = self._last_seen, time.process_time()
+        if self._last_seen - before < IDLE:
+            self._charge(math.inf, frame)
+
+    def _charge(self, seconds: float, frame: FrameType | None) -> None:
         files = [one.f_code.co_filename for one, _ in traceback.walk_stack(frame)]
         # A library that is interrupted half-way through its import stays broken.
         if "<frozen importlib._bootstrap>" not in files:
-            self._spent += TICK
+            self._spent += seconds
             if self._spent > self._deadline and files[0] != __file__:
                 raise TooSlow
 
