@@ -190,3 +190,15 @@ def test_a_probe_that_never_ends_is_cut_short(monkeypatch):
     monkeypatch.setattr(probing, "SECONDS_PER_CALL", 0.2)
     loaded = bind(Model, find_spec("perceptron").interface, Source("")).loaded
     assert ("labels", "-1/+1") in [(one.subject, one.value) for one in loaded.guesses]
+
+
+def test_a_tree_with_no_depth_meets_conflicting_rows_only_at_edge():
+    text = """
+class Model(BuildsAnother):
+    def build(self, X, y):
+        assert len(np.unique(X, axis=0)) == len(np.unique(np.c_[X, y], axis=0))
+        return super().build(X, y)
+"""
+    assert check("decision_tree_classifier", text).verdict == "conforms"
+    record = check("decision_tree_classifier", text, level="edge")
+    assert "decision_tree_classifier.conflicting-rows" in failed(record), account(record)

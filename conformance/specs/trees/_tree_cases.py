@@ -107,7 +107,10 @@ class TreeCases:
         X, y = drawn["X"], drawn["y"]
         if not self.classes:
             X, y = (X[:, :-1], X[:, -1]) if X.shape[1] > 1 else (X, y * 1.0)
-        return with_queries(np.random.default_rng(0), X, y)
+        # Equal rows with different targets are a situation of their own, at the edge level.
+        _, first, row = np.unique(X, axis=0, return_index=True, return_inverse=True)
+        agrees = y == y[first][row]
+        return with_queries(np.random.default_rng(0), X[agrees], y[agrees])
 
     def tiny_steps(self, rng: Random) -> Case:
         X, y = np.array([[1.0], [2.0], [3.0], [4.0]]) * 1e-8, np.array([0, 0, 1, 1])
