@@ -678,6 +678,17 @@ class DualWithAVagueCost:
         return self._model.predict(X)
 
 
+class GivesUpOnSmallSteps(DualWithAVagueCost):
+    """svm"""
+
+    def __init__(self, C, tol=1e-3, eps=0.01):
+        super().__init__(C)
+        self.eps = eps
+
+    def predict(self, X):
+        return self._model.decision_function(X) > 50 * self.eps
+
+
 def of_the_last_column(data):
     """entropy"""
     return of_a_list(list(data[:, -1]))

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable
 
 from conformance.child.adapt import names
-from conformance.child.adapt.arguments import Links
+from conformance.child.adapt.arguments import LOOSEST_TOLERANCE, Links
 from conformance.child.adapt.names import is_like
 from conformance.child.adapt.reading import REQUIRED
+
+LEAST_STEP = 1e-6
 
 
 def pin_drawing(links: Links) -> None:
@@ -14,6 +16,14 @@ def pin_drawing(links: Links) -> None:
     for own, default in links.defaults.items():
         if default is True and is_like(own, names.DRAWING) and not links.is_spoken_for(own):
             links.pinned[own] = "False"
+
+
+def pin_least_step(links: Links) -> None:
+    """Tighten the second tolerance of SMO, below which it gives up on a pair of multipliers."""
+    for own, default in links.defaults.items():
+        is_loose = type(default) is float and LEAST_STEP < default <= LOOSEST_TOLERANCE
+        if is_loose and is_like(own, "eps|epsilon") and not links.is_spoken_for(own):
+            links.pinned[own] = repr(LEAST_STEP)
 
 
 def pin_metric(links: Links, strings: Callable[[], set[str]]) -> None:

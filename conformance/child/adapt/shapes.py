@@ -14,7 +14,7 @@ from conformance.child.adapt.arguments import (
     link_leftovers,
 )
 from conformance.child.adapt.conversions import planned
-from conformance.child.adapt.pinning import pin_drawing, pin_metric, pin_task
+from conformance.child.adapt.pinning import pin_drawing, pin_least_step, pin_metric, pin_task
 from conformance.child.adapt.plan import Plan, contract_call, literal
 from conformance.child.adapt.probing import Failed, Prober
 from conformance.child.adapt.reading import Signature, method_signature, methods_of
@@ -90,6 +90,8 @@ class Shapes:
         strings = partial(reading.strings_in, self.prober.original)
         if not reading.is_instance(self.prober.original):
             pin_drawing(links)
+            if any(one.name == "kernel" for one in self.interface.parameters):
+                pin_least_step(links)
             pin_metric(links, strings)
             if self.interface.role in ("classifier", "regressor"):
                 pin_task(self.interface.role, links, strings)
