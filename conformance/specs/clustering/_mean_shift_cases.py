@@ -77,7 +77,8 @@ def distinct_modes(rng: Random) -> Case:
 
 def neighbouring_modes(rng: Random) -> Case:
     """Three tight heaps in a row, too far apart to share a window or to be merged."""
-    along = np.repeat([0, 1.35, 3.1], [7, 5, 6])
+    # A window may start half a bandwidth off the data, and must still see only one heap.
+    along = np.repeat([0, 1.78, 3.65], [7, 5, 6])
     X = np.c_[along, 0.2 * along] + rng.uniform(-0.1, 0.1, (18, 2)) + rng.uniform(1, 3, 2)
     X = data.on_grid(rng.permutation(2 * X))
     return Case({"X": X, "X_new": data.queries(rng, X)}, {"bandwidth": 2.0})
