@@ -24,7 +24,7 @@ def raise_budgets(exam: Examination) -> None:
     climber = Climber(exam, exam.spec.budget)
     stalled = _pursue(exam, climber)
     # A solver that is cut short can look like another convention, such as a stronger penalty.
-    is_suspect = exam.reading.estimated or _pending(exam, exam.reading, "core")
+    is_suspect = exam.reading.estimated or _pending(exam, exam.reading, "core", "edge")
     for plainer in _plainer_readings(exam) if is_suspect else ():
         if _reach(exam, climber, plainer):
             stalled = _pursue(exam, climber)
