@@ -202,3 +202,13 @@ class Model(BuildsAnother):
     assert check("decision_tree_classifier", text).verdict == "conforms"
     record = check("decision_tree_classifier", text, level="edge")
     assert "decision_tree_classifier.conflicting-rows" in failed(record), account(record)
+
+
+def test_a_penalty_that_counts_the_wrong_way_is_not_inverted_twice():
+    text = """
+class Model(DualWithAVagueCost):
+    def __init__(self, lambda_=1.0):
+        super().__init__(lambda_)
+"""
+    record = check("svm", text)
+    assert record.verdict == "deviates", account(record)
