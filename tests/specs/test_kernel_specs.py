@@ -67,6 +67,39 @@ def test_an_svm_is_judged_from_predict_alone():
     assert named(judge("svm", edited("svm", wrong))) == ["intercept-from-all-rows"]
 
 
+WRAPPED = """
+import numpy as np
+from reference.kernels.svm import SVM
+from reference.multiclass.one_vs_one import OneVsOne
+from reference.multiclass.one_vs_rest import OneVsRest
+class Pairs(OneVsOne):
+    def __init__(self, C=1.0, gamma=1.0): self.estimator = SVM(C, "rbf", gamma)
+class Rest(OneVsRest):
+    __init__ = Pairs.__init__
+class Claims(Rest):
+    def predict(self, X): return self.classes_[(self.decision_function(X) > 0).argmax(axis=1)]
+class TwoOnly(SVM):
+    def fit(self, X, y):
+        super().fit(X, y == max(y))
+        self.classes_ = np.array([min(y), max(y)])
+class Dies(SVM):
+    def fit(self, X, y):
+        return super().fit(X, y) if len(set(y)) == 2 else __import__("os")._exit(1)
+"""
+
+
+@pytest.mark.parametrize("name", ["Pairs", "Rest", "TwoOnly", "Dies"])
+def test_an_svm_may_take_three_classes_by_either_scheme_or_not_at_all(name):
+    record = judge("svm", from_text(WRAPPED, name))
+    assert record.verdict == "conforms", account(record)
+
+
+def test_an_svm_that_compares_claims_is_caught_on_three_classes():
+    record = judge("svm", from_text(WRAPPED, "Claims"))
+    assert "svm.three-classes" in failed(record), account(record)
+    assert named(record) == ["first-claim-wins"], account(record)
+
+
 def test_flipped_decision_values_are_named():
     flipped = {
         "return similarities @ self.dual_coef_ +": "return -similarities @ self.dual_coef_ -"
@@ -84,6 +117,16 @@ class Model:
     def predict(self, X): return np.full(len(X), self.label)
 """
     assert judge("svm", from_text(text), diagnose=False).verdict != "conforms"
+
+
+def test_a_wrong_label_is_not_blamed_on_a_shared_model():
+    edits = {
+        "def decision_function": "def _f",
+        "scores = self.decision_function(X)": "scores = self._f(X)",
+        "def predict_proba": "def _p",
+        "scores.argmax(axis=1)": "abs(scores).argmax(axis=1)",
+    }
+    assert named(judge("one_vs_rest", edited("one_vs_rest", edits))) == ["largest-magnitude"]
 
 
 def test_a_width_may_lack_its_two_but_gamma_may_not_be_doubled():

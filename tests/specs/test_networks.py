@@ -52,6 +52,13 @@ def test_the_report_says_when_the_gradient_was_not_checked(method):
     assert not admits_it(judge(method, edited(method, {})))
 
 
+def test_a_penalty_of_the_wrong_sign_is_named():
+    record = judge(
+        "mlp_regressor", edited("mlp_regressor", {"link, self.alpha": "link, -self.alpha"})
+    )
+    assert named(record) == ["penalty-gradient"], account(record)
+
+
 @both
 @pytest.mark.parametrize(
     ("name", "edits"),

@@ -93,6 +93,8 @@ def conventions(spec: Spec) -> None:
         "c-is-penalty",
         "The parameter weighs the penalty, not the loss: it is λ = 1 / C.",
         params=lambda case: {"C": _inverse(case.params["C"])},
+        # Under another name, which way it counts has been settled before any case is run.
+        only_without="renamed:C",
     )
     spec.convention("summed-loss", "The losses are summed.", axis="loss", default=True)
     spec.convention(
@@ -125,7 +127,6 @@ def conventions(spec: Spec) -> None:
     _polynomial_conventions(spec)
     for kernel in NEEDS:
         spec.capability(f"{kernel}-kernel", f"the {kernel} kernel", partial(_uses, kernel))
-    spec.caveat("Only two classes are judged. one_vs_rest and one_vs_one judge the step to more.")
 
 
 def _polynomial_conventions(spec: Spec) -> None:

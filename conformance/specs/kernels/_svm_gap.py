@@ -23,6 +23,12 @@ def signs(case: Case, labels: Array) -> Array:
     return np.where(labels == case.y.max(), 1.0, -1.0)
 
 
+def signed(*decisions: Array) -> Array:
+    """Join decision values into one f. One-vs-rest gives a column per class: -f and f."""
+    f = np.vstack(decisions)
+    return f[:, 0] if f.shape[1] == 1 else (f[:, -1] - f[:, 0]) / 2
+
+
 def optimum(case: Case, ref: Any) -> dict[str, Array]:
     """Return the multipliers, and the decision values on the rows and then on the queries."""
     model = ref.SVM(**case.params).fit(case.X, case.y)

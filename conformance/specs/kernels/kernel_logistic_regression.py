@@ -86,6 +86,7 @@ spec.situation(
         kernel="linear",
     ),
 )
+spec.caveat("Only two classes are judged. one_vs_rest and one_vs_one judge the step to more.")
 spec.caveat(
     "With no predict_proba only the labels were judged, which a nearby model shares.",
     lambda got: not got.has("probabilities"),

@@ -42,6 +42,11 @@ spec = shared.kernel_spec(
             {DISTANCES: "(A[:, None] - B).sum(axis=2) ** 2"},
         ),
         (
+            "manhattan-distance",
+            "The distance is the sum of absolute differences, where it should be Euclidean.",
+            {DISTANCES: "abs(A[:, None] - B).sum(axis=2) ** 2"},
+        ),
+        (
             "averaged-over-features",
             "The squared differences are averaged over the features, not summed.",
             {DISTANCES: f"{DISTANCES} / A.shape[1]"},

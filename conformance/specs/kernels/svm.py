@@ -1,5 +1,6 @@
 """The SVM: w is unique but b and the multipliers may not be, so the duality gap decides."""
 
+import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,11 +26,13 @@ from conformance.kit import (
     picks_the_best,
     rounding,
 )
+from conformance.kit.findings import PASSED
 from conformance.kit.observations import PREDICTED_LABELS
 from conformance.specs.kernels import _machines as machines
 from conformance.specs.kernels import _svm_cases as cases
+from conformance.specs.kernels import _svm_classes as several
 from conformance.specs.kernels._machines import ORIGIN, source
-from conformance.specs.kernels._svm_gap import Problem, signs
+from conformance.specs.kernels._svm_gap import Problem, signed, signs
 
 GAP = Tolerance(
     1e-2,
@@ -49,12 +52,13 @@ spec = Spec(
         ("X", "y"),
         {
             "labels": PREDICTED_LABELS,
-            "decisions": call("decision_function", "X_new", shape="q", optional=True),
-            "fitted": call("decision_function", "X", shape="n", optional=True),
+            "winners": call("predict", "X_contested", shape="q", holds="labels"),
+            "decisions": call("decision_function", "X_new", shape="q?", optional=True),
+            "fitted": call("decision_function", "X", shape="n?", optional=True, unless="winners"),
             "zeros": Observation(
                 "boundary", "predict", ("X_from", "X_to"), "sd", finite=False, unless="decisions"
             ),
-            "support": attribute("support_", optional=True),
+            "support": attribute("support_", optional=True, unless="winners"),
         },
         machines.PARAMETERS,
     ),
@@ -70,9 +74,9 @@ spec = Spec(
             example("iris", machines.iris, C=2.0, kernel="linear", gamma=0.4, degree=3, coef0=0.5),
         )
     ],
-    domain=cases.is_well_posed,
+    domain=lambda case: (several if several.has_three(case) else cases).is_well_posed(case),
     budget=Budget((1_000, 10_000, 100_000), (0.1, 0.01, 0.003, 0.001, 3e-4, 1e-4, 3e-5), (1e-6,)),
-    axes={"X_from": "sd", "X_to": "sd"},
+    axes={"X_from": "sd", "X_to": "sd", "X_contested": "qd"},
     library=("sklearn.svm", "sklearn.linear_model.SGDClassifier"),
 )
 
@@ -87,9 +91,11 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
     With predict alone, the best function that has the candidate's boundary is judged.
     """
+    if several.has_three(case):
+        return several.winners(case, got, want)
     problem = Problem(case, want)
     if got.has("decisions"):
-        f = np.r_[got.fitted, got.decisions]
+        f = signed(got.fitted, got.decisions)
         message = "The decision values are not those of a minimiser: the duality gap is open."
         return at_most(problem.gap_of_values(f), GAP, message, f, problem.f)
     if problem.is_b_open:
@@ -108,7 +114,7 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
 def labels(case: Case, got: Outputs, want: Expected) -> Finding:
     """predict gives the larger label where the decision value is positive, else the smaller."""
     classes = np.unique(case.y)
-    f = got.decisions if got.has("decisions") else signs(case, got.labels)
+    f = signed(got.decisions) if got.has("decisions") else signs(case, got.labels)
     message = "A label does not follow the sign of its decision value."
     return picks_the_best(got.labels, np.c_[0 * f, f], classes, rounding(np.abs(f).max()), message)
 
@@ -120,7 +126,7 @@ def support(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """support_ lists every row that lies well inside the margin, or on the wrong side."""
     is_mask = len(got.support) == len(case.X) and got.support.max() <= 1
     listed = np.flatnonzero(got.support) if is_mask else got.support.ravel()
-    inside = np.flatnonzero(signs(case, case.y) * got.fitted < 0.8)
+    inside = np.flatnonzero(signs(case, case.y) * signed(got.fitted) < 0.8)
     return holds(
         np.isin(inside, listed).all(), "A row inside the margin is left out.", listed, inside
     )
@@ -134,6 +140,23 @@ spec.situation(
     cases.segmented(source("linear", 1, cases.balanced, C=[0.004])),
     cases.segmented(source("rbf", 1, cases.balanced, C=[0.02])),
 )
+spec.situation(
+    "svm.three-classes",
+    "edge",
+    "If it predicts three classes, each label wins by one-vs-one or by one-vs-rest.",
+    source("rbf", 2, several.three_classes, C=[4.0, 2.0], gamma=[0.3, 0.6]),
+    judged_by=["svm.optimal"],
+    may_refuse=True,
+)
+spec.caveat("With three classes only predict is judged, and only if it gives all three labels.")
+
+
+def answers(case: Case, got: Outputs, want: Expected) -> Finding:
+    """A two-class solver that is handed a third class may do anything, even run for ever."""
+    return PASSED if several.has_three(case) else got.form
+
+
+spec.requirements[0] = dataclasses.replace(spec.requirements[0], judge=answers)
 
 machines.conventions(spec)
 SOLVE = "maximise(K, y, low, high)"
@@ -225,11 +248,20 @@ for id, hint, edits in [
 
 
 @spec.symptom(
+    "first-claim-wins",
+    "With three classes the models' yes-or-no answers are compared, not their decision values, "
+    "so the first class wins where none or several say yes.",
+)
+def first_claim_wins(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    return all(several.has_three(one.case) and several.is_first_claim(*one) for one in failed)
+
+
+@spec.symptom(
     "decision-sign",
     "The decision values have the wrong sign: they should be positive for the larger label.",
 )
 def decision_sign(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     return all(
-        Problem(case, want).gap_of_values(-np.r_[got.fitted, got.decisions]) <= GAP.value
+        Problem(case, want).gap_of_values(-signed(got.fitted, got.decisions)) <= GAP.value
         for case, got, want in failed
     )

@@ -19,8 +19,11 @@ spec = wrapper_spec(
 
 
 @spec.requirement("one_vs_rest.winner", alone="predict does not choose the highest score.")
-def winner(case: Case, got: Outputs, want: Expected) -> Finding:
+def winner(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Each query gets the class whose model scores it highest, even if no model claims it."""
+    # Where the models are all one, every label ties, and so would seem to show that fault.
+    if not np.ptp(want.scores, axis=1).any():
+        return None
     # Probabilities rank the classes as the scores do, until they saturate.
     scores = np.tanh(want.scores / 2)
     message = "A label is not that of the model with the highest score."

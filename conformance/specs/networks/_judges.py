@@ -1,5 +1,7 @@
 """The requirements that both networks have. A network's final weights are never compared."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from conformance.kit import (
@@ -8,6 +10,7 @@ from conformance.kit import (
     Finding,
     Outputs,
     Tolerance,
+    Trial,
     at_most,
     cannot_tell,
     holds,
@@ -84,6 +87,16 @@ def penalty(case: Case, got: Outputs, want: Expected) -> Finding | None:
     low, high = alpha / (5 * len(case.X)), 5 * alpha
     message = "The weights do not decay as alpha asks."
     return holds(low < step.decay < high, message, step.decay, alpha / len(case.X))
+
+
+def only_penalty_is_wrong(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """Say whether the gradient is seen to be right with no penalty, and wrong with one."""
+
+    def is_wrong(trial: Trial) -> bool:
+        step = _step(*trial)
+        return trial.case.params["alpha"] > 0 and step is not None and step.error > STEP.value
+
+    return all(map(is_wrong, failed)) and any(_step(*trial) for trial in passed)
 
 
 def simultaneous(case: Case, got: Outputs, want: Expected) -> Finding | None:

@@ -118,6 +118,11 @@ def network_spec(
         caught_by=f"{id}.forward",
         where=cases.is_steps,
     )
+    spec.symptom(
+        "penalty-gradient",
+        "The steps are right until alpha is set. The penalty should add a positive multiple of "
+        "each weight to that weight's gradient.",
+    )(judges.only_penalty_is_wrong)
     return spec
 
 

@@ -1,0 +1,91 @@
+"""Three classes, for an SVM that takes them. One-vs-one and one-vs-rest are both right.
+
+A label is wrong only if both schemes clearly rule it out, so tie rules are left free.
+"""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from conformance.kit import Case, Expected, Finding, Outputs, Random, Tolerance, at_most, data
+from conformance.specs.kernels._machines import NEEDS
+from reference.arrays import Array
+
+LABELS = np.array([2, 5, 7])
+QUERIES = 120
+SLACK = Tolerance(0.3, "a solver that stops near the optimum moves a decision value far less")
+
+
+def three_classes(rng: Random, kernel: str) -> Case:
+    """The queries have a name of their own, so that only predict is asked about them."""
+    drawn = data.classes(rng, 3, (24, 30), (2, 2), separation=1.8, stretch=1.3, offset=0.7)
+    X, y = drawn["X"], LABELS[drawn["y"]]
+    return Case(
+        {"X": X, "y": y, "X_contested": data.queries(rng, X, QUERIES)},
+        {"kernel": kernel},
+        needs=NEEDS[kernel],
+        raw_labels=True,
+    )
+
+
+def has_three(case: Case) -> bool:
+    return "X_contested" in case.data
+
+
+def is_well_posed(case: Case) -> bool:
+    counts = np.unique(case.y, return_counts=True)[1]
+    return len(counts) == 3 and counts.min() >= 4
+
+
+def _decisions(case: Case, ref: Any, rows: Array, label: int, C: float) -> Array:
+    """Return the label's decision values among these rows, or NaN if no row pins b."""
+    model = ref.SVM(**case.params | {"C": C}).fit(case.X[rows], case.y[rows] == label)
+    is_open = np.isclose(np.abs(model.dual_coef_), C).all()
+    return model.decision_function(case.X_contested) + (np.nan if is_open else 0.0)
+
+
+def against_rest(case: Case, ref: Any) -> Array:
+    """Return each class's decision values against the rest, a column per class."""
+    rows, C = np.arange(len(case.y)), case.params["C"]
+    return np.column_stack([_decisions(case, ref, rows, one, C) for one in np.unique(case.y)])
+
+
+def duels(case: Case, ref: Any, is_mean_loss: bool) -> Array:
+    """Return at [query, i, j] the decision value for class i against class j."""
+    classes = np.unique(case.y)
+    found = np.full((len(case.X_contested), 3, 3), np.inf)
+    for i, j in combinations(range(3), 2):
+        rows = np.isin(case.y, classes[[i, j]])
+        # A mean loss shares C among the pair's rows only.
+        C = case.params["C"] / (rows.mean() if is_mean_loss else 1)
+        found[:, i, j] = _decisions(case, ref, rows, classes[i], C)
+        found[:, j, i] = -found[:, i, j]
+    return found
+
+
+def winners(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """Judge the labels, if all three appear: fewer are the mark of a two-class model."""
+    classes = np.unique(case.y)
+    if got.problems or not np.array_equal(np.unique(got.winners), classes):
+        return None
+    rest = want.derive(against_rest)
+    pairs = want.derive(lambda case, ref: duels(case, ref, want.follows("mean-loss")))
+    if np.isnan(rest).any() or np.isnan(pairs).any():
+        return None
+    chosen = got.winners[:, None] == classes
+    outscored = rest.max(axis=1) - rest[chosen]
+    # A class is outvoted if another wins both of its duels, or if it loses both of its own.
+    rival_wins = np.where(chosen, -np.inf, pairs.min(axis=2)).max(axis=1)
+    outvoted = np.maximum(rival_wins, pairs.transpose(0, 2, 1).min(axis=2)[chosen])
+    message = "A label wins neither by one-vs-one nor by one-vs-rest."
+    shortfall = np.minimum(outscored, outvoted).max()
+    return at_most(shortfall, SLACK, message, got.winners, classes[rest.argmax(axis=1)])
+
+
+def is_first_claim(case: Case, got: Outputs, want: Expected) -> bool:
+    """Say whether each label is the first class that claims the query, or else the first of all."""
+    rest = want.derive(against_rest)
+    is_clear = np.abs(rest).min(axis=1) > SLACK.value / 10
+    first = np.unique(case.y)[(rest > 0).argmax(axis=1)]
+    return np.array_equal(got.winners[is_clear], first[is_clear])
