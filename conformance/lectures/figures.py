@@ -127,7 +127,7 @@ def picture(title: str) -> str:
 
 
 def _scatter(axes: Axes, X: Array, y: Array, title: str) -> None:
-    axes.scatter(*X.T, c=COLOURS[y], s=16)
+    axes.scatter(X[:, 0], X[:, 1], c=COLOURS[y], s=16)
     axes.set_title(title)
 
 

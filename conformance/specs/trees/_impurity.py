@@ -22,6 +22,7 @@ from conformance.kit import (
     rounding,
 )
 from reference.arrays import Array
+from reference.trees import impurity
 
 SHARES = "counts / counts.sum()"
 COUNTS = 'np.unique(as_labels(labels, "labels"), return_counts=True)[1]'
@@ -197,8 +198,17 @@ def impurity_spec(id: str, title: str, formula: str, library: Sequence[str]) -> 
     add_codings(
         spec, lambda rng, first, step: {"labels": recoded(mixed_labels(rng, (3, 3)), first, step)}
     )
+
+    def sees_two_classes(case: Case, got: Outputs) -> bool:
+        """It counts one class, and takes all the others for the second."""
+        values = [getattr(impurity, id)(case.labels == label) for label in (0, 1)]
+        return any(close(got.value, one, "", rounding(2)).outcome == "pass" for one in values)
+
     spec.capability(
-        "multiclass", "more than two classes", lambda case: len(set(case.labels.tolist())) > 2
+        "multiclass",
+        "more than two classes",
+        lambda case: len(set(case.labels.tolist())) > 2,
+        sees_two_classes,
     )
     spec.fault("assumes-consecutive-labels", *BY_POSITION, caught_by=f"{id}.absent-classes")
     return spec
