@@ -114,7 +114,8 @@ class Budget:
 class Twin:
     """scikit-learn's version of a method, which takes the interface's parameter names.
 
-    `settings` tighten it for the three-way table, and `follows` names its conventions.
+    `settings` tighten it for the three-way table, and must bound its iterations, since it runs in
+    the harness's own process. `follows` names its conventions.
     """
 
     target: str

@@ -1,5 +1,6 @@
 """A spec: everything that is known about one method."""
 
+import dataclasses
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
@@ -86,6 +87,11 @@ class Spec:
             return judge
 
         return add
+
+    def form(self, judge: Judge) -> Judge:
+        """Replace the judge of the first requirement, where some failures to answer are excused."""
+        self.requirements[0] = dataclasses.replace(self.requirements[0], judge=judge)
+        return judge
 
     def situation(
         self,

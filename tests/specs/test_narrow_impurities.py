@@ -12,7 +12,7 @@ def entropy(labels):
     return -sum(share * np.log2(share) for share in (p, 1 - p) if share)
 
 def gini(labels):
-    p = np.mean(labels == 0)
+    p = np.mean(labels == 1)
     return 2 * p * (1 - p)
 """
 

@@ -16,6 +16,9 @@ UPDATE = "R = damped(R, proposed)\n        A = damped(A, availabilities(R))"
 SCHEDULES = {
     "damped-last": {UPDATE: "R, A = damped(R, proposed), damped(A, availabilities(proposed))"},
     "simultaneous": {UPDATE: "R, A = damped(R, proposed), damped(A, availabilities(R))"},
+    "availabilities-first": {
+        UPDATE: "A = damped(A, availabilities(proposed)); R = damped(R, responsibilities(S, A))"
+    },
 }
 # Each damping, with the rounds that it is followed for.
 DAMPINGS = {0.5: 45, 0.6: 50, 0.7: 65, 0.8: 95, 0.9: 180}

@@ -1,6 +1,5 @@
 """A Gaussian mixture: any fixed point of EM is right, however poor its likelihood."""
 
-import dataclasses
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -99,14 +98,12 @@ spec = Spec(
 )
 
 
+@spec.form
 def answers(case: Case, got: Outputs, want: Expected) -> Finding:
     """Textbook EM has no guard against a collapse, so an unlucky start is not held against it."""
     runs = (got, *got.reruns)
     problems = [run.problems.values() for run in runs if not measures.is_excused(case, run)]
     return worst(*(problem for found in problems for problem in found)) or PASSED
-
-
-spec.requirements[0] = dataclasses.replace(spec.requirements[0], judge=answers)
 
 
 @spec.requirement("gaussian_mixture.parameters")

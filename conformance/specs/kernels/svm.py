@@ -1,6 +1,5 @@
 """The SVM: w is unique but b and the multipliers may not be, so the duality gap decides."""
 
-import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -46,7 +45,8 @@ spec = Spec(
     title="Support vector machine",
     topic="SVM",
     reference="reference.kernels.svm:SVM",
-    twin=Twin("sklearn.svm:SVC", {"tol": 1e-8}),
+    # At a huge offset its solver never reaches this tolerance, and has no limit of its own.
+    twin=Twin("sklearn.svm:SVC", {"tol": 1e-8, "max_iter": 200_000}),
     interface=Interface(
         "classifier",
         ("X", "y"),
@@ -151,12 +151,11 @@ spec.situation(
 spec.caveat("With three classes only predict is judged, and only if it gives all three labels.")
 
 
+@spec.form
 def answers(case: Case, got: Outputs, want: Expected) -> Finding:
     """A two-class solver that is handed a third class may do anything, even run for ever."""
     return PASSED if several.has_three(case) else got.form
 
-
-spec.requirements[0] = dataclasses.replace(spec.requirements[0], judge=answers)
 
 machines.conventions(spec)
 SOLVE = "maximise(K, y, low, high)"

@@ -200,9 +200,9 @@ def impurity_spec(id: str, title: str, formula: str, library: Sequence[str]) -> 
     )
 
     def sees_two_classes(case: Case, got: Outputs) -> bool:
-        """It counts one class, and takes all the others for the second."""
-        values = [getattr(impurity, id)(case.labels == label) for label in (0, 1)]
-        return any(close(got.value, one, "", rounding(2)).outcome == "pass" for one in values)
+        """It counts the ones, as code for labels 0 and 1 does, and takes the rest for zeros."""
+        as_binary = getattr(impurity, id)(case.labels == 1)
+        return close(got.value, as_binary, "", rounding(2)).outcome == "pass"
 
     spec.capability(
         "multiclass",
