@@ -16,9 +16,6 @@ UPDATE = "R = damped(R, proposed)\n        A = damped(A, availabilities(R))"
 SCHEDULES = {
     "damped-last": {UPDATE: "R, A = damped(R, proposed), damped(A, availabilities(proposed))"},
     "simultaneous": {UPDATE: "R, A = damped(R, proposed), damped(A, availabilities(R))"},
-    "availabilities-first": {
-        UPDATE: "A = damped(A, availabilities(proposed)); R = damped(R, responsibilities(S, A))"
-    },
 }
 # Each damping, with the rounds that it is followed for.
 DAMPINGS = {0.5: 45, 0.6: 50, 0.7: 65, 0.8: 95, 0.9: 180}
@@ -94,6 +91,10 @@ def _settled(S: Array, beliefs: Array, damping: float) -> tuple[int, ...] | None
         stays = [len(list(same)) for _, same in groupby(states, key=np.ndarray.tobytes)]
         if max(stays[:-1], default=0) >= patience or stays[-1] < 2 * patience:
             return None
+    # Beliefs that still drift can change the exemplars a hundred rounds later.
+    own = beliefs[-2:].diagonal(axis1=1, axis2=2)
+    if damping == 0.5 and (np.sign(own[1] + 1000 * (own[1] - own[0])) != np.sign(own[1])).any():
+        return None
     chosen = np.flatnonzero(is_exemplar[-1])
     if not len(chosen) or (chosen[S[:, chosen].argmax(axis=1)] != choices[-1]).any():
         return None
