@@ -54,7 +54,8 @@ def gives_same_outputs(spec, source):
             stress = {one.id for one in spec.situations if one.level == "stress"}
             cases = [case for case in bank(spec.id, seed).cases if case.situation not in stress]
             for case, got in candidate.run(cases).items():
-                if not same_outputs(got, oracle.reference(case, Reading())):
+                reference = oracle.reference(case, Reading())
+                if not (same_outputs(got, reference) or (got.raised and reference.raised)):
                     return False
     return True
 
