@@ -4,6 +4,9 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
+from signal import SIG_DFL, SIGINT
+from signal import signal as set_handler
 
 import pytest
 
@@ -45,7 +48,11 @@ def test_marks_are_the_same_for_any_number_of_jobs(tmp_path):
 def test_an_interrupted_run_resumes(tmp_path, signal):
     room = Classroom(tmp_path, {"s1.py": RIGHT, "s2.py": SLOW, "s3.py": SLOW + "#"})
     command = [sys.executable, "-m", "conformance", "grade", room.assignment, room.submissions]
-    with subprocess.Popen([*command, "--out", room.out, "--jobs", "1"]) as process:
+    # A shell starts background jobs with Ctrl-C ignored, and their children inherit that.
+    heed_interrupts = partial(set_handler, SIGINT, SIG_DFL)
+    with subprocess.Popen(
+        [*command, "--out", room.out, "--jobs", "1"], preexec_fn=heed_interrupts
+    ) as process:
         while process.poll() is None and not list(room.out.glob("feedback/*.html")):
             time.sleep(0.01)
         process.send_signal(signal)
