@@ -78,11 +78,6 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool] | None = None)
     return Sheet(path.name, header, body, rows[:start], separator)
 
 
-def read_rows(path: Path) -> list[Row]:
-    """Return the rows that are not empty, without the empty cells at their ends."""
-    return _parse(path)[0]
-
-
 def _parse(path: Path) -> tuple[list[Row], str]:
     text = _read_text(path)
     try:

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+from functools import cache
 
 import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, find, settings
@@ -10,7 +11,6 @@ from hypothesis.errors import NoSuchExample
 
 from conformance.engine.bank import draw_case, sources_of
 from conformance.engine.examination import Attempt, Examination
-from conformance.kit.case import CaseSource
 
 EXAMPLES = 200
 
@@ -21,8 +21,11 @@ def search(exam: Examination) -> None:
     knobs = next((one[-1].knobs for one in exam.attempts.values() if one[-1].knobs), {})
     before = len(exam.attempts)
 
-    def fails(drawn: tuple[tuple[str | None, CaseSource], int, int]) -> bool:
-        (situation, source), number, seed = drawn
+    # Hypothesis replays its find, which a candidate with its own randomness might then pass.
+    @cache
+    def fails(drawn: tuple[int, int, int]) -> bool:
+        index, number, seed = drawn
+        situation, source = sources[index]
         rng = np.random.default_rng([exam.options.seed, seed])
         case = draw_case(exam.spec, source, number % source.count, rng)
         posed = exam.pose(case.replace(name=f"search-{source.name}-{seed}", situation=situation))
@@ -42,14 +45,6 @@ def search(exam: Examination) -> None:
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-    found: dict[tuple[int, int, int], bool] = {}
-
-    def fails_once(drawn: tuple[int, int, int]) -> bool:
-        """Hypothesis replays its find, which a candidate with its own randomness might pass."""
-        if drawn not in found:
-            found[drawn] = fails((sources[drawn[0]], *drawn[1:]))
-        return found[drawn]
-
     draws = st.tuples(st.integers(0, len(sources) - 1), st.integers(0, 99), st.integers(0, 2**32))
     with contextlib.suppress(NoSuchExample):
-        find(draws, fails_once, settings=limits, random=random.Random(exam.options.seed))
+        find(draws, fails, settings=limits, random=random.Random(exam.options.seed))

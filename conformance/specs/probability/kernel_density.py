@@ -193,7 +193,6 @@ spec.convention(
 )
 
 VOLUME, AVERAGE = " - d * log(h)", " - log(n)"
-NORM = "np.linalg.norm(offsets, axis=2)"
 for id, hint, edits, caught_by in [
     (
         "bandwidth-not-to-power-d",
