@@ -68,6 +68,11 @@ class Case:
         changed.__dict__["_data_digest"] = self._data_digest
         return changed
 
+    @property
+    def n_classes(self) -> int:
+        """The number of distinct labels in y."""
+        return len(set(self.y.tolist()))
+
     @cached_property
     def runs(self) -> list["Case"]:
         """This case followed by its reruns, each as a case of its own."""

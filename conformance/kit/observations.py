@@ -54,5 +54,5 @@ def may_be_binary(spec: Spec, labels: str = "labels") -> None:
         return len(predicted) <= 2
 
     spec.capability(
-        "multiclass", "more than two classes", lambda case: len(set(case.y.tolist())) > 2, is_binary
+        "multiclass", "more than two classes", lambda case: case.n_classes > 2, is_binary
     )

@@ -239,7 +239,7 @@ class Spec:
             if isinstance(case.data.get(name), np.ndarray):
                 lengths.update(zip(letters, case.data[name].shape, strict=False))
         if self.interface.role == "classifier":
-            lengths["c"] = len(set(case.y.tolist()))
+            lengths["c"] = case.n_classes
         for name in ("n_clusters", "n_components"):
             if isinstance(case.params.get(name), int):
                 lengths["k"] = case.params[name]

@@ -104,7 +104,7 @@ def _add_requirements(spec: Spec, name: str) -> None:
         try:
             return _fitted(name, case, ref).discriminants(case.X_new)
         except ValueError:
-            return np.full((len(case.X_new), len(set(case.y.tolist()))), np.nan)
+            return np.full((len(case.X_new), case.n_classes), np.nan)
 
     @spec.requirement(
         f"{spec.id}.posterior", alone="predict is right, but predict_proba is not the posterior."
@@ -227,5 +227,5 @@ def add_shared_faults(spec: Spec, log_prior: str) -> None:
         "The priors are given to the classes in reverse order.",
         {PRIORS: "counts[::-1] / counts.sum()"},
         caught_by=f"{spec.id}.posterior",
-        where=lambda case: len(set(case.y.tolist())) > 2,
+        where=lambda case: case.n_classes > 2,
     )

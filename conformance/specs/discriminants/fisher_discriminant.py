@@ -53,7 +53,7 @@ def iris() -> Data:
 
 
 def most_axes(case: Case) -> int:
-    return min(len(set(case.y.tolist())) - 1, case.X.shape[1])
+    return min(case.n_classes - 1, case.X.shape[1])
 
 
 def separations(ratios: Array) -> Array:
@@ -180,7 +180,7 @@ def gives_one_axis(case: Case, got: Outputs) -> bool:
 spec.capability(
     "multiclass",
     "more than two classes",
-    lambda case: len(set(case.y.tolist())) > 2,
+    lambda case: case.n_classes > 2,
     gives_one_axis,
 )
 

@@ -18,7 +18,7 @@ def is_binary(case: Case) -> bool:
 
 
 def is_multiclass(case: Case) -> bool:
-    return len(set(case.y.tolist())) > 2
+    return case.n_classes > 2
 
 
 def add_model_conventions(spec: Spec) -> None:

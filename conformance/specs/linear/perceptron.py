@@ -148,7 +148,7 @@ def separates(case: Case, got: Outputs, want: Expected) -> Finding | None:
 def hyperplane(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """The boundary between two classes is a hyperplane."""
     points = crossings(got)
-    if len(set(case.y.tolist())) > 2 or len(points) <= case.X.shape[1]:
+    if case.n_classes > 2 or len(points) <= case.X.shape[1]:
         return None
     slack = Tolerance(1e-4 * case.X.std(), "bisection and single precision place a point this well")
     distance = off_plane(points, through_origin=want.follows("no-intercept"))
