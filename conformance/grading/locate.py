@@ -24,6 +24,8 @@ TOP_LEVEL = re.compile(r"(?m)^(?=[^\s#)\]}])")
 class Target:
     file: str
     symbol: str
+    # Why the file cannot be read, if it cannot.
+    damage: str = ""
 
 
 class Code:
