@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from pathlib import Path
 
 import msgspec
@@ -47,7 +46,9 @@ class Store:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file in one step, so that a run that is killed leaves no half of it."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft") as folder:
-        draft = Path(folder, "draft")
+    draft = path.with_name(f".draft-{os.getpid()}")
+    try:
         draft.write_bytes(content)
-        os.replace(draft, path)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
