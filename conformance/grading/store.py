@@ -46,7 +46,7 @@ class Store:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file in one step, so that a run that is killed leaves no half of it."""
-    draft = path.with_name(f".draft-{os.getpid()}")
+    draft = path.with_name(f".draft-{os.urandom(8).hex()}")
     try:
         draft.write_bytes(content)
         draft.replace(path)
