@@ -120,7 +120,7 @@ def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
             # With one cluster too many, say, the outputs have the shapes of the changed case.
             answers = [one.answer for one in (got, *got.reruns)]
             got = outputs_of(exam.spec, reading.mistake.change(case), answers)
-        findings = exam.oracle.judge(case, got, reading)
+        findings = exam.oracle.judge(case, got, reading, until_failure=True)
         if all_pass(findings) and wrong <= findings.keys():
             return True
         mistaken = exam.oracle.reference(case, reading)

@@ -9,7 +9,7 @@ from conformance.engine.bank import Bank, is_well_posed
 from conformance.engine.candidate import Candidate
 from conformance.engine.jobs import pose
 from conformance.engine.options import Options
-from conformance.engine.oracle import Findings, Oracle, all_pass
+from conformance.engine.oracle import NO_FAILURE, Findings, Oracle, all_pass
 from conformance.engine.readings import Reading, accepted_ids, all_readings
 from conformance.errors import UsageError
 from conformance.kit.case import Case, Data
@@ -27,6 +27,10 @@ class Attempt:
 
     got: Outputs
     knobs: Data = field(default_factory=dict)
+
+
+# An attempt, under these conventions and this estimate.
+Judging = tuple[Attempt, frozenset[str], float | None]
 
 
 class Examination:
@@ -53,7 +57,8 @@ class Examination:
         # Cases on which a failure may only mean that the solver needed longer.
         self.unconverged: set[Case] = set()
         self.stops_early = False
-        self._findings: dict[tuple[Attempt, frozenset[str], float | None], Findings] = {}
+        self._findings: dict[Judging, Findings] = {}
+        self._first_failures: dict[Judging, Findings] = {}
         self._estimates: dict[Reading, Reading | None] = {}
 
     def run_bank(self) -> None:
@@ -108,20 +113,16 @@ class Examination:
 
     def best(self, case: Case, reading: Reading | None = None) -> tuple[Attempt, Findings]:
         """Return the attempt that does best under the reading, with its findings."""
-        reading = (reading or self.reading).on(case)
         judged = []
         for attempt in self.attempts[case]:
-            key = (attempt, reading.ids, reading.estimate)
-            if key not in self._findings:
-                self._findings[key] = self.oracle.judge(case, attempt.got, reading)
-            judged.append((attempt, self._findings[key]))
+            judged.append((attempt, self._judged(case, attempt, reading or self.reading)))
             if all_pass(judged[-1][1]):
                 return judged[-1]
         # Among equals the last wins: it had the larger budget.
         return min(reversed(judged), key=lambda pair: _badness(pair[1]))
 
     def passes(self, case: Case, reading: Reading | None = None) -> bool:
-        return all_pass(self.best(case, reading)[1])
+        return self._demerit(case, reading or self.reading) == 0
 
     def trials(self, cases: Sequence[Case], reading: Reading | None = None) -> list[Trial]:
         """Return the latest attempt at each case, as a judge would see it."""
@@ -166,7 +167,7 @@ class Examination:
         """Count the failing cases, an inconclusive one as half, and stop at `enough`."""
         count = 0.0
         for seen, case in enumerate(cases, start=1):
-            count += min(_badness(self.best(case, reading)[1]), 1.0)
+            count += self._demerit(case, reading)
             if count >= enough:
                 return count
             if (
@@ -176,6 +177,29 @@ class Examination:
             ):
                 return len(cases)
         return count
+
+    def _demerit(self, case: Case, reading: Reading) -> float:
+        """Return 0 if an attempt passes, ½ if the best is inconclusive, and else 1."""
+        least = 1.0
+        for attempt in self.attempts[case]:
+            least = min(least, _badness(self._judged(case, attempt, reading, until_failure=True)))
+            if least == 0:
+                break
+        return least
+
+    def _judged(
+        self, case: Case, attempt: Attempt, reading: Reading, until_failure: bool = False
+    ) -> Findings:
+        reading = reading.on(case)
+        key = (attempt, reading.ids, reading.estimate)
+        if key in self._findings:
+            return self._findings[key]
+        if until_failure and key in self._first_failures:
+            return self._first_failures[key]
+        findings = self.oracle.judge(case, attempt.got, reading, until_failure=until_failure)
+        is_cut_short = until_failure and _badness(findings) >= 1
+        (self._first_failures if is_cut_short else self._findings)[key] = findings
+        return findings
 
     def _is_handled(self, case: Case) -> bool:
         return not any(one.applies(Reading().translate(self.spec, case)) for one in self.declined)
@@ -202,7 +226,7 @@ class Examination:
 
 def _badness(findings: Findings) -> float:
     outcomes = [one.outcome for one in findings.values() if one.outcome != "pass"]
-    return len(outcomes) if set(outcomes) - {"inconclusive"} else 0.5 * bool(outcomes)
+    return len(outcomes) if set(outcomes) - {*NO_FAILURE} else 0.5 * bool(outcomes)
 
 
 def _is_found_out(capability: Capability, case: Case, got: Outputs) -> bool:

@@ -19,6 +19,7 @@ from conformance.kit.variants import edited_module
 from conformance.messages import Answer
 
 Findings = dict[str, Finding]
+NO_FAILURE = ("pass", "inconclusive")
 
 
 class Oracle:
@@ -44,10 +45,12 @@ class Oracle:
         got: Outputs,
         reading: Reading,
         against: Callable[[], Outputs] | None = None,
+        until_failure: bool = False,
     ) -> Findings:
         """Return the finding of each requirement that has something to say on this case.
 
-        `against` puts other outputs in the place of the reference's.
+        `against` puts other outputs in the place of the reference's. `until_failure` leaves out
+        the requirements after the first that fails, for callers that only ask whether one does.
         """
         if case.situation and self.situations[case.situation].may_refuse and got.raised:
             return {self.spec.form_id: Finding("pass", "refused")}
@@ -57,6 +60,8 @@ class Oracle:
             for name, judge in self._judges[case.situation].items():
                 if finding := _apply(judge, trial):
                     findings[name] = finding
+                    if until_failure and finding.outcome not in NO_FAILURE:
+                        break
         return findings
 
     def trial(

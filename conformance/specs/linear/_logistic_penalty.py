@@ -40,7 +40,9 @@ def estimate_strength(per_row: bool, trials: Sequence[Trial]) -> float | None:
         log_odds = (points @ W[:-1] + W[-1]).T
         if got.has("probabilities"):
             p = 1 / (1 + np.exp(-log_odds))
-            misfit += divergence(got.probabilities, np.stack([1 - p, p], axis=-1))
+            # The divergence falls as this overlap of the two distributions grows.
+            root = np.sqrt(np.abs(got.probabilities))
+            misfit -= (np.sqrt(1 - p) @ root[:, 0] + np.sqrt(p) @ root[:, 1]) / len(root)
         elif len(points):
             # Relative to w, since a penalty that leaves no weights would fit any boundary.
             misfit += (log_odds**2).mean(axis=1) / (W[:-1] ** 2).sum(axis=0)
