@@ -37,12 +37,12 @@ NOT_ACCEPTED = re.compile(r"That is accepted only with --accept .*")
 class Examiner:
     """Judges answers to one question, in any number of threads."""
 
-    def __init__(self, task: Task, secret: str | None, launcher: Launcher) -> None:
-        self.spec, self._task, self._launcher = find_spec(task.method), task, launcher
+    def __init__(self, task: Task, secret: str | None) -> None:
+        self.spec, self._task = find_spec(task.method), task
         self.watched = (*task.banned, *(() if task.allow_library else _own_versions(self.spec)))
-        self._seed = PUBLIC_SEEDS[0] if secret is None else hidden_seed(secret)
         self._banks: dict[int, Bank] = {}
         self._lock = threading.Lock()
+        self._hidden = self._bank(PUBLIC_SEEDS[0] if secret is None else hidden_seed(secret))
         self._options = Options(
             level=task.level,
             accept=task.accept,
@@ -53,16 +53,14 @@ class Examiner:
             shrink_calls=0,
         )
 
-    def judge(self, source: Source) -> Outcome:
+    def judge(self, source: Source, launcher: Launcher) -> Outcome:
         """Return the outcome on the hidden cases, with nothing in it that could reveal them."""
         answers: list[Answer] = []
 
         def collect(exam: Examination, record: Record) -> None:
             answers.extend(one.got.answer for tried in exam.attempts.values() for one in tried)
 
-        record = check(
-            self.spec, source, self._launcher, self._options, self._bank(self._seed), collect
-        )
+        record = check(self.spec, source, launcher, self._options, self._hidden, collect)
         outcome = self._classify(record, answers)
         # Notes are made before any case is sent, or by the engine.
         outcome.notes = [note[:LONGEST_NOTE] for note in record.notes[:MOST_NOTES]]
@@ -74,7 +72,7 @@ class Examiner:
             outcome.diagnoses = [self._without_numbers(one) for one in record.diagnoses]
         return outcome
 
-    def explain(self, source: Source, outcome: Outcome) -> None:
+    def explain(self, source: Source, launcher: Launcher, outcome: Outcome) -> None:
         """Add to the outcome what the public cases show of its failures."""
         failed = [one for one in outcome.requirements if one.status in FAILED]
         is_open = outcome.kind == "inconclusive" and not outcome.message
@@ -86,7 +84,7 @@ class Examiner:
         )
         options = replace(self._options, level=level, shrink_calls=SHRINK_CALLS)
         for seed in PUBLIC_SEEDS:
-            record = check(self.spec, source, self._launcher, options, self._bank(seed))
+            record = check(self.spec, source, launcher, options, self._bank(seed))
             failures = {one.id: one.failure for one in record.requirements}
             for one in failed:
                 one.failure = failures.get(one.id)

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -38,14 +39,18 @@ class Marker:
         self, plan: Plan, secrets: Sequence[Path] = (), preload: Sequence[str] = ()
     ) -> None:
         self._plan = plan
-        self._launcher = Launcher(
-            confined=plan.confined,
-            limits=Limits(memory_mb=plan.memory_mb),
-            # np.unique imports it on first use, which takes longer than many a check.
-            preload=["numpy.ma", *preload],
-            secrets=secrets,
-        )
-        self._examiners = [Examiner(task, plan.secret, self._launcher) for task in plan.tasks]
+        # The template starts while the hidden cases are drawn.
+        with ThreadPoolExecutor(1) as aside:
+            starting = aside.submit(
+                Launcher,
+                confined=plan.confined,
+                limits=Limits(memory_mb=plan.memory_mb),
+                # np.unique imports it on first use, which takes longer than many a check.
+                preload=["numpy.ma", *preload],
+                secrets=secrets,
+            )
+            self._examiners = [Examiner(task, plan.secret) for task in plan.tasks]
+        self._launcher = starting.result()
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +77,7 @@ class Marker:
                     helped.outcome.swapped, tries[index] = sorted(swaps), helped
         for examiner, one in zip(self._examiners, tries, strict=True):
             try:
-                examiner.explain(one.source, one.outcome)
+                examiner.explain(one.source, self._launcher, one.outcome)
             except Exception as error:
                 one.outcome.kind, one.outcome.message = "fault", _our_fault(error)
         return [one.outcome for one in tries]
@@ -147,7 +152,7 @@ class Marker:
             watched=examiner.watched,
         )
         try:
-            outcome = examiner.judge(source)
+            outcome = examiner.judge(source, self._launcher)
         except UsageError:
             raise
         except Exception as error:
