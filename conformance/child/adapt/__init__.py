@@ -10,10 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from conformance.child.adapt import estimators, functions
 from conformance.child.adapt.account import Account, sorted_out
 from conformance.child.adapt.confirm import Confirmation
-from conformance.child.adapt.estimators import search
-from conformance.child.adapt.functions import Function
 from conformance.child.adapt.probing import Prober, adapted
 from conformance.child.adapt.reading import describe
 from conformance.child.adapt.shapes import Shapes
@@ -67,7 +66,7 @@ def _work_out(prober: Prober, interface: Interface, source: Source) -> Account:
     while True:
         choices = revised | source.overrides
         shapes = Shapes(prober, interface, source.settings, choices)
-        outcome = Function(shapes).search() if interface.role == "function" else search(shapes)
+        outcome = (functions if interface.role == "function" else estimators).search(shapes)
         confirmation = Confirmation(prober, outcome, choices)
         if confirmation.revisions.keys() <= choices.keys():
             return Account(prober.original, source, outcome, confirmation, revised)

@@ -8,10 +8,11 @@ from typing import Any
 from msgspec import structs
 
 from conformance.child.adapt import reading
-from conformance.child.adapt.arguments import NONE
 from conformance.child.adapt.confirm import Confirmation
 from conformance.child.adapt.conversions import in_our_unit
-from conformance.child.adapt.estimators import Outcome, finished
+from conformance.child.adapt.instances import configured_values
+from conformance.child.adapt.links import NONE
+from conformance.child.adapt.outcome import Outcome, finished
 from conformance.child.adapt.plan import (
     CODINGS,
     CONSTANTS,
@@ -20,7 +21,6 @@ from conformance.child.adapt.plan import (
     forwarded,
     key,
 )
-from conformance.child.adapt.shapes import configured_values
 from conformance.child.adapt.supervised import OUTPUTS
 from conformance.errors import unknown_name
 from conformance.interface import KNOBS, Interface

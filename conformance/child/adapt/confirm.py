@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from conformance.child.adapt import names
-from conformance.child.adapt.arguments import NONE
 from conformance.child.adapt.conversions import INVERSE, unit_of
-from conformance.child.adapt.estimators import Outcome, finished
+from conformance.child.adapt.instances import configured_values
+from conformance.child.adapt.links import NONE
 from conformance.child.adapt.measures import (
     answers,
     count_of,
@@ -17,14 +17,15 @@ from conformance.child.adapt.measures import (
     size_of,
     weights_of,
 )
+from conformance.child.adapt.outcome import Outcome, finished
 from conformance.child.adapt.probing import Failed, Fit, Prober
 from conformance.child.adapt.reading import REQUIRED
 from conformance.child.adapt.samples import VALUES, Sample, easy, hard
-from conformance.child.adapt.shapes import configured_values
 from conformance.messages import Guess
 
 # A name is overruled only if the weights change the other way by this factor.
 CLEARLY = 1.3
+ONLY_A_KNOB = "by its name; it only gives a failing case another try"
 COUNTS = ("n_clusters", "n_components")
 
 
@@ -39,64 +40,55 @@ class Confirmation:
     revisions: dict[str, str] = field(default_factory=dict)
     # Knobs that the interface also has as parameters, but that did not prove to be those.
     knobs_only: set[str] = field(default_factory=set)
-
     # Required parameters that it lacks, but whose value can be told from its behaviour.
     assumed: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self._plan = finished(self.outcome)
-        links = self.outcome.shape.links
-        parameters = {one.name: one for one in self._plan.interface.parameters}
-        unset = [
-            name
-            for name in names.KNOBS
-            if links.defaults.get(links.varied.get(name, ""), 0) is None
-        ]
-        failure = self.outcome.failure
-        if failure and not failure.is_slow and unset and "unset" not in self.choices:
+        self._plan, self._links = finished(self.outcome), self.outcome.shape.links
+        if self._fails_on_unset_knob():
             self.revisions["unset"] = "supplied"
             return
-        is_switched = any(
-            names.is_like(own, names.PENALTY_SWITCH) and str(value).lower() in ("none", "false")
-            for own, value in links.defaults.items()
-            if own not in links.taken.values()
-        )
-        if (
-            "max_depth" in parameters.keys() - links.taken.keys()
-            and not parameters["max_depth"].optional
-        ):
+        parameters = {one.name: one for one in self._plan.interface.parameters}
+        depth = parameters.get("max_depth")
+        if depth and not depth.optional and depth.name not in self._links.taken:
             self._assume_unlimited_depth()
-        for name, own in links.taken.items():
-            takes_objects = name == "kernel" and not isinstance(links.defaults.get(own), str)
-            is_suspect = (name == "C" and is_switched) or takes_objects
-            if (
-                own == name
-                and name not in self._plan.conversions
-                and own not in links.extra
-                and not is_suspect
-            ):
+        for name, own in self._links.taken.items():
+            if not self._is_guess(name, own):
                 continue
-            if own == "alpha" and name in ("C", "learning_rate") and self._revise_alpha(name):
+            if (name, own) == ("C", "alpha") and self._alpha_is_the_step():
+                self.revisions |= {"C": NONE, "learning_rate": "alpha"}
                 return
-            if own in links.settings or name in self.choices or name not in parameters:
-                self._add(
-                    name,
-                    True,
-                    "by its name"
-                    if name in parameters
-                    else "by its name; it only gives a failing case another try",
-                )
-            elif (
-                own == name
-                and name in (*names.WORDS, "max_depth")
-                and name in self._plan.conversions
-            ):
-                self._words(name)
-            else:
-                self._confirm(name, parameters[name].optional)
+            is_translated = own == name and name in self._plan.conversions
+            if name not in parameters:
+                self._add(name, True, ONLY_A_KNOB)
+            elif own in self._links.settings or name in self.choices:
+                self._add(name, True, "by its name")
+            elif is_translated and name in names.WORDS:
+                self._add(name, True, "its values are translated into those that its code mentions")
+            elif not (is_translated and name == "max_depth"):
+                self._confirm(name, own, parameters[name].optional)
+
+    def _fails_on_unset_knob(self) -> bool:
+        links, failure = self._links, self.outcome.failure
+        is_unset = any(
+            links.defaults.get(links.varied.get(one, ""), 0) is None for one in names.KNOBS
+        )
+        return bool(failure and not failure.is_slow and is_unset and "unset" not in self.choices)
+
+    def _is_guess(self, name: str, own: str) -> bool:
+        """Even the contract's own name may be switched off, or take objects for words."""
+        links = self._links
+        is_switched_off = name == "C" and any(
+            names.is_like(one, names.PENALTY_SWITCH) and str(value).lower() in ("none", "false")
+            for one, value in links.defaults.items()
+            if one not in links.taken.values()
+        )
+        takes_objects = name == "kernel" and not isinstance(links.defaults.get(own), str)
+        is_changed = own != name or name in self._plan.conversions or own in links.extra
+        return is_changed or is_switched_off or takes_objects
 
     def _add(self, name: str, confirmed: bool, evidence: str) -> None:
-        own = self.outcome.shape.links.taken[name]
+        own = self._links.taken[name]
         is_inverse = unit_of(name, own, self.choices) is INVERSE
         if own != name or is_inverse or not confirmed or name in self._plan.conversions:
             self.guesses.append(Guess(name, f"1/{own}" if is_inverse else own, confirmed, evidence))
@@ -116,106 +108,80 @@ class Confirmation:
             self.assumed.add("max_depth")
             self.guesses.append(Guess("max_depth", "unlimited", bool(is_exact), evidence))
 
-    def _words(self, name: str) -> None:
-        if name != "max_depth":
-            self._add(name, True, "its values are translated into those that its code mentions")
-
-    def _is_required(self, own: str) -> bool:
-        return self.outcome.shape.links.defaults.get(own) is REQUIRED
-
     def _fit(self, sample: Sample, **params: Any) -> Fit:
         return self.prober.fit(self._plan, sample, **(self.outcome.effort | params))
 
-    def _confirm(self, name: str, optional: bool) -> None:
-        own = self.outcome.shape.links.taken[name]
-        if (
-            self.outcome.found is None
-            and optional
-            and own != name
-            and name not in names.KNOBS
-            and not self._is_required(own)
-        ):
+    def _confirm(self, name: str, own: str, optional: bool) -> None:
+        """Fit at two values of the parameter."""
+        can_be_dropped = optional and self._links.defaults.get(own) is not REQUIRED
+        if not self.outcome.found and can_be_dropped and own != name and name not in names.KNOBS:
             # This very guess may be what makes it fail.
             self.revisions[name] = NONE
             return
-        if self.outcome.found is None or name not in VALUES:
+        if not self.outcome.found or name not in VALUES:
             self._add(name, own == name or name == "random_state", "by its name only")
             return
         usual, other, given = VALUES[name]
-        sample = hard(self._plan.interface)
         if name == "C":
             # Small weights, at which a fixed step is stable whichever way they count.
             usual, other = (100.0, 2.0) if name in self._plan.conversions else (0.5, 0.01)
+        sample = hard(self._plan.interface)
         fits = [self._fit(sample, **given, **{name: value}) for value in (usual, other)]
-        failed = [isinstance(one.outcome, Failed) for one in fits]
-        if all(failed) and optional and not given and not self._is_required(own):
+        both_fail = all(isinstance(one.outcome, Failed) for one in fits)
+        if both_fail and can_be_dropped and not given:
             self.revisions[name] = NONE
-            return
-        if name == "kernel" and not all(failed):
+        elif name == "kernel" and not both_fail:
             self._add(name, True, "it takes the kernels' names, or functions of its own module")
-            return
-        if name == "random_state":
+        elif name == "random_state":
             kind = "a generator" if name in self._plan.conversions else "an integer"
             self._add(name, True, f"it takes {kind}")
-            return
+        else:
+            self._compare(name, own, optional, fits, f"changing it from {usual!r} to {other!r}")
+
+    def _compare(self, name: str, own: str, optional: bool, fits: list[Fit], change: str) -> None:
+        """Decide from the two fits whether the argument acts as the parameter does."""
+        failures = sum(isinstance(one.outcome, Failed) for one in fits)
         # A damping term also has a penalty's name, and moves the result a very little.
         least = 1e-3 if name == "C" and optional else 1e-6
-        has_effect = any(failed) != all(failed) or differ(answers(fits[0]), answers(fits[1]), least)
+        has_effect = failures == 1 or differ(answers(fits[0]), answers(fits[1]), least)
+        evidence = f"{change} changes {'the answers' if has_effect else 'nothing'}"
+        is_unnamed = name in self._links.unnamed
+        is_vague_cost = name == "C" and (is_unnamed or names.is_like(own, names.VAGUE_PENALTY))
+        is_idle = optional and not has_effect
         if name == "n_estimators" and not has_effect and all(map(keeps_that_many, fits)):
             self._add(name, True, "it keeps that many members")
-            return
-        evidence = f"changing it from {usual!r} to {other!r} changes {'the answers' if has_effect else 'nothing'}"
-        is_vague = name in self.outcome.shape.links.unnamed or names.is_like(
-            own, names.VAGUE_PENALTY
-        )
-        if (
-            name == "C"
-            and is_vague
-            and not any(failed)
-            and size_of(fits[1]) > CLEARLY * size_of(fits[0]) > 0
-        ):
+        elif is_vague_cost and not failures and size_of(fits[1]) > CLEARLY * size_of(fits[0]) > 0:
             self.revisions[name] = own if name in self._plan.conversions else f"1/{own}"
-        elif not has_effect and name == "max_iter" and optional:
+        elif is_idle and name == "max_iter":
             self.knobs_only.add(name)
-            self._add(name, True, "by its name; it only gives a failing case another try")
-        elif (
-            not has_effect
-            and optional
-            and (name == "C" or own in self.outcome.shape.links.extra)
-            and not any(failed)
-        ):
+            self._add(name, True, ONLY_A_KNOB)
+        elif is_idle and not failures and (name == "C" or own in self._links.extra):
             self.revisions[name] = NONE
-        elif name == "C" and is_vague and (any(failed) or not size_of(fits[0])):
+        elif is_vague_cost and (failures or not size_of(fits[0])):
             self._add(name, False, "by its name, which does not say which way it counts")
-        elif name in self.outcome.shape.links.unnamed:
-            is_count = (
-                name in COUNTS
-                and has_effect
-                and all(count_of(fit) == fit.params[name] for fit in fits)
-            )
-            shrinks = name in ("C", "alpha") and has_effect and size_of(fits[1]) < size_of(fits[0])
-            self._add(name, is_count or shrinks, f"no other argument is left, and {evidence}")
+        elif is_unnamed:
+            is_shown = has_effect and _acts_as(name, fits)
+            self._add(name, is_shown, f"no other argument is left, and {evidence}")
         else:
             # An argument that a kernel or option leaves idle is no reason to doubt its name.
-            self._add(name, has_effect or (bool(given) and all(failed)), evidence)
+            self._add(name, has_effect or (bool(VALUES[name].given) and failures == 2), evidence)
 
-    def _revise_alpha(self, name: str) -> bool:
+    def _alpha_is_the_step(self) -> bool:
         """`alpha` is a step size if, when it is tiny, nothing is learnt from the targets."""
-        interface, links = self._plan.interface, self.outcome.shape.links
-        may_be_step = "learning_rate" not in links.taken
-        if (
-            name != "C"
-            or not may_be_step
-            or {"C", "learning_rate"} & {*self.choices}
-            or "alpha" in links.settings
-        ):
+        is_decided = {"C", "learning_rate"} & {*self.choices} or "alpha" in self._links.settings
+        if is_decided or "learning_rate" in self._links.taken:
             return False
-        sample = easy(interface)
+        sample = easy(self._plan.interface)
         swapped = sample._replace(data=sample.data | {"y": 1 - sample.data["y"]})
         first, second = (weights_of(self._fit(one, C=1e12)) for one in (sample, swapped))
-        if first.shape == second.shape and np.linalg.norm(first - second) > 1e-6 + np.linalg.norm(
-            first + second
-        ):
-            return False
-        self.revisions |= {"C": NONE, "learning_rate": "alpha"}
-        return True
+        norm = np.linalg.norm
+        return not (
+            first.shape == second.shape and norm(first - second) > 1e-6 + norm(first + second)
+        )
+
+
+def _acts_as(name: str, fits: list[Fit]) -> bool:
+    """Say whether the fits differ in the very way that this parameter makes them."""
+    if name in COUNTS:
+        return all(count_of(fit) == fit.params[name] for fit in fits)
+    return name in ("C", "alpha") and size_of(fits[1]) < size_of(fits[0])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from conformance.child.adapt import names, reading
-from conformance.child.adapt.arguments import DRAWN_ROWS, Links
+from conformance.child.adapt.links import DRAWN_ROWS, Links
 from conformance.child.adapt.names import folded, is_like
 from conformance.child.adapt.plan import Plan, literal
 from conformance.child.adapt.probing import Prober

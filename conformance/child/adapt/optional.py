@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.child.adapt.arguments import NONE
+from conformance.child.adapt.links import NONE
 from conformance.child.adapt.places import Finder, Found, Place, shaped
 from conformance.child.adapt.plan import forwarded, queries
 from conformance.child.adapt.probing import Failed

@@ -1,62 +1,75 @@
 """Arguments whose defaults would get in the way, and are held at another value."""
 
 import re
-from collections.abc import Callable
+from typing import Any
 
 from conformance.child.adapt import names
-from conformance.child.adapt.arguments import LOOSEST_TOLERANCE, Links
+from conformance.child.adapt.links import Links
 from conformance.child.adapt.names import is_like
-from conformance.child.adapt.reading import REQUIRED
+from conformance.child.adapt.reading import REQUIRED, is_number, strings_in
+from conformance.interface import Interface
 
+# A penalty or a least gain this small is there to guard against rounding.
+JITTER = 1e-5
+LOOSEST_TOLERANCE = 0.1
 LEAST_STEP = 1e-6
+EUCLIDEAN = "lambda a, b: np.linalg.norm(np.subtract(a, b), axis=-1)"
 
 
-def pin_drawing(links: Links) -> None:
-    """Switch off pictures, which are slow and often made for two features only."""
-    for own, default in links.defaults.items():
-        if default is True and is_like(own, names.DRAWING) and not links.is_spoken_for(own):
-            links.pinned[own] = "False"
+def pin_stopping_rules(links: Links, settings: dict[str, Any]) -> None:
+    """Let a tree grow until its depth stops it."""
+    for own, default in links.free(links.defaults).items():
+        if own in settings:
+            continue
+        if is_like(own, names.LEAF_LIMIT) and default is not None:
+            links.pinned[own] = "100_000"
+        for pattern, idle in names.STOPPING.items():
+            if is_like(own, pattern):
+                is_idle = is_number(default) and default <= idle + JITTER
+                links.pinned[own] = str(default if is_idle else idle)
 
 
-def pin_least_step(links: Links) -> None:
+def pin_options(original: Any, interface: Interface, links: Links) -> None:
+    """Hold each option that no parameter claims at the value which makes it this method."""
+    has_kernel = any(one.name == "kernel" for one in interface.parameters)
+    for own, default in links.free(links.defaults).items():
+        value = None
+        if is_like(own, names.DRAWING) and default is True:
+            # Pictures are slow, and often made for two features only.
+            value = "False"
+        elif is_like(own, "eps|epsilon") and has_kernel:
+            value = _least_step(default)
+        elif is_like(own, names.METRIC):
+            value = _metric(original, default)
+        elif is_like(own, names.TASK) and interface.role in ("classifier", "regressor"):
+            value = _task(original, interface.role, own, default)
+        if value:
+            links.pinned[own] = value
+
+
+def _least_step(default: Any) -> str | None:
     """Tighten the second tolerance of SMO, below which it gives up on a pair of multipliers."""
-    for own, default in links.defaults.items():
-        is_loose = type(default) is float and LEAST_STEP < default <= LOOSEST_TOLERANCE
-        if is_loose and is_like(own, "eps|epsilon") and not links.is_spoken_for(own):
-            links.pinned[own] = repr(LEAST_STEP)
+    is_loose = type(default) is float and LEAST_STEP < default <= LOOSEST_TOLERANCE
+    return repr(LEAST_STEP) if is_loose else None
 
 
-def pin_metric(links: Links, strings: Callable[[], set[str]]) -> None:
+def _metric(original: Any, default: Any) -> str | None:
     """Choose the Euclidean distance, where another is the default or there is no default."""
-    for own, default in links.defaults.items():
-        is_other = isinstance(default, str) and re.search("manh|city|cos|cheb|l1", default.lower())
-        if (
-            is_like(own, names.METRIC)
-            and not links.is_spoken_for(own)
-            and (is_other or default is REQUIRED)
-        ):
-            words = sorted(one for one in strings() if is_like(one, r"euclid\w*|l2"))
-            if words or default is REQUIRED:
-                links.pinned[own] = (
-                    repr(words[0])
-                    if words
-                    else "lambda a, b: np.linalg.norm(np.subtract(a, b), axis=-1)"
-                )
+    is_other = isinstance(default, str) and re.search("manh|city|cos|cheb|l1", default.lower())
+    if not is_other and default is not REQUIRED:
+        return None
+    words = sorted(one for one in strings_in(original) if is_like(one, r"euclid\w*|l2"))
+    return repr(words[0]) if words else None if is_other else EUCLIDEAN
 
 
-def pin_task(role: str, links: Links, strings: Callable[[], set[str]]) -> None:
+def _task(original: Any, role: str, own: str, default: Any) -> str | None:
     """Choose the role's task, in a candidate that both classifies and regresses."""
     wanted, other = ("class", "regr") if role == "classifier" else ("regr", "class")
-    for own, default in links.defaults.items():
-        if not is_like(own, names.TASK) or links.is_spoken_for(own):
-            continue
-        if wanted in own.lower() or other in own.lower():
-            value = wanted in own.lower()
-            links.pinned |= {} if default is value else {own: str(value)}
-        elif default is REQUIRED or (isinstance(default, str) and other in default.lower()):
-            words = sorted(
-                one for one in strings() if one.isalpha() and one.lower().startswith(wanted)
-            )
-            links.pinned[own] = repr(
-                next(iter(words), "classification" if role == "classifier" else "regression")
-            )
+    if wanted in own.lower() or other in own.lower():
+        is_on = wanted in own.lower()
+        return None if default is is_on else str(is_on)
+    if default is REQUIRED or (isinstance(default, str) and other in default.lower()):
+        words = [one for one in strings_in(original) if is_like(one, f"{wanted}[a-z]*")]
+        usual = "classification" if role == "classifier" else "regression"
+        return repr(min(filter(str.isalpha, words), default=usual))
+    return None

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformance.child.adapt import names
-from conformance.child.adapt.arguments import NONE, Links, bind_data, filler_for
+from conformance.child.adapt.binding import bind_by_name, bind_data
+from conformance.child.adapt.links import NONE, Links, filler_for
 from conformance.child.adapt.names import is_like
 from conformance.child.adapt.plan import literal
 from conformance.child.adapt.probing import Failed, Fit, as_numbers
@@ -163,7 +164,7 @@ class Finder:
         taken = signature(getattr(value, method))
         data = bind_data(taken, self.links, ("$query", "$X", "$y"))
         # The training data is passed only where a name asks for it.
-        named = bind_data(taken, self.links, ("$query", "$X", "$y"), by_name_only=True)
+        named = bind_by_name(taken, self.links, ("$query", "$X", "$y"))
         data = {own: kind for own, kind in data.items() if kind == "$query" or own in named}
         spare = [
             own for own in taken.required if own not in data and not self.links.is_spoken_for(own)

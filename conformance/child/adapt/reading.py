@@ -69,6 +69,10 @@ def method_signature(model: Any, name: str) -> Signature:
     return found
 
 
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
 def is_instance(original: Any) -> bool:
     """Say whether this is a model that has been constructed already."""
     if isinstance(original, type) or inspect.ismodule(original):

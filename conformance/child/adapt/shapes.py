@@ -2,20 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from conformance.child.adapt import names, reading
-from conformance.child.adapt.arguments import (
-    NONE,
-    Links,
-    bind_data,
-    link,
-    link_leftovers,
-)
+from conformance.child.adapt.arguments import link, link_leftovers
+from conformance.child.adapt.binding import bind_by_name, bind_data, in_order
 from conformance.child.adapt.conversions import planned
-from conformance.child.adapt.pinning import pin_drawing, pin_least_step, pin_metric, pin_task
-from conformance.child.adapt.plan import Plan, contract_call, literal
+from conformance.child.adapt.instances import configured_values, copying, with_step
+from conformance.child.adapt.links import NONE, Links
+from conformance.child.adapt.pinning import pin_options
+from conformance.child.adapt.plan import Plan, contract_call
 from conformance.child.adapt.probing import Failed, Prober
 from conformance.child.adapt.reading import Signature, method_signature, methods_of
 from conformance.child.adapt.samples import easy
@@ -43,6 +39,16 @@ class Shape:
         is_fitted_so = plan.train.startswith(contract_call(plan.interface).removesuffix(")"))
         return is_fitted_so and "$X" not in plan.build and "$table" not in plan.build
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it departs from the contract in more than the names of its knobs and seed."""
+        renamed = {name for name, own in self.links.taken.items() if name != own}
+        lacks = any(
+            not one.optional and one.name not in {*self.links.taken, *self.links.waived}
+            for one in self.plan.interface.parameters
+        )
+        return not self.is_contracts or lacks or bool(renamed - {*names.KNOBS, "random_state"})
+
 
 @dataclass
 class Shapes:
@@ -60,7 +66,7 @@ class Shapes:
             self.choices = {
                 name: NONE for name, (own, _) in held if not {name, own} & {*self.settings}
             } | self.choices
-            target, first = _configuring(original, self.interface, self.settings)
+            target, first = copying(original, self.interface, self.settings)
             yield from self._with_methods(target, first, original)
             return
         first = reading.signature(original)
@@ -87,14 +93,8 @@ class Shapes:
             }
         keywords = reading.keywords_in(self.prober.original) if first.any_keyword else None
         links = link(self.interface, defaults, self.settings, self.choices, keywords)
-        strings = partial(reading.strings_in, self.prober.original)
         if not reading.is_instance(self.prober.original):
-            pin_drawing(links)
-            if any(one.name == "kernel" for one in self.interface.parameters):
-                pin_least_step(links)
-            pin_metric(links, strings)
-            if self.interface.role in ("classifier", "regressor"):
-                pin_task(self.interface.role, links, strings)
+            pin_options(self.prober.original, self.interface, links)
         return links
 
     def _made_by_factory(self, first: Signature) -> Any:
@@ -132,7 +132,7 @@ class Shapes:
             links = self._link(first, second, *answering)
             later = self._bound(second, links) if trainer else {}
             if "$X" in later.values():
-                early = bind_data(first, links, self._data, by_name_only=True)
+                early = bind_by_name(first, links, self._data)
                 early = {own: kind for own, kind in early.items() if own in first.required}
             else:
                 early = (
@@ -158,7 +158,7 @@ class Shapes:
                 rebuilds=bool(names.ranked([trainer], (), names.SELF_FITTING)),
             )
             yield Shape(
-                replace(plan, build=_with_step(plan.build, self.prober.original, first)),
+                replace(plan, build=with_step(plan.build, self.prober.original, first)),
                 links,
                 trainer,
             )
@@ -178,7 +178,7 @@ class Shapes:
         links = self._link(first)
         is_supervised = self.interface.role in ("classifier", "regressor")
         data = self._bound(first, links)
-        asked = bind_data(first, links, (*self._data, "$query"), by_name_only=True)
+        asked = bind_by_name(first, links, (*self._data, "$query"))
         if is_supervised and "$query" in asked.values() and "arguments" not in self.choices:
             data = bind_data(first, links, (*self._data, "$query"))
         link_leftovers(self.interface, links, {*data}, self.choices)
@@ -197,11 +197,8 @@ class Shapes:
     def _bound(self, signature: Signature, links: Links) -> dict[str, str]:
         if order := self.choices.get("arguments"):
             known = {name: f"${name}" for name in self.interface.inputs} | {"X_new": "$query"}
-            given = [name.strip() for name in order.split(",")]
-            for name in set(given) - {*known}:
-                raise unknown_name("input", name, known)
             free = [own for own in signature.required if not links.is_spoken_for(own)]
-            return dict(zip(free, map(known.__getitem__, given), strict=False))
+            return dict(zip(free, (known[one] for one in in_order(order, known)), strict=False))
         return bind_data(signature, links, self._data)
 
     def _as_table(self, data: dict[str, str]) -> dict[str, str]:
@@ -209,58 +206,3 @@ class Shapes:
         if "y" not in self.interface.inputs:
             return data
         return {own: "$table" if kind == "$X" else kind for own, kind in data.items()}
-
-
-def configured_values(original: Any, interface: Interface) -> dict[str, Any]:
-    """Return the interface's parameters as an instance that cannot be given others holds them."""
-    if not reading.is_instance(original) or hasattr(original, "set_params"):
-        return {}
-    values = {
-        name: value
-        for name, value in getattr(original, "__dict__", {}).items()
-        if literal(value) is not None
-    }
-    links = link(interface, values, {}, {})
-    fixed = {
-        one.name: (links.taken[one.name], values[links.taken[one.name]])
-        for one in interface.parameters
-        if one.name in links.taken
-    }
-    return {
-        name: (own, value)
-        for name, (own, value) in fixed.items()
-        if name not in ("max_iter", "random_state") and (value is not None or name == "max_depth")
-    }
-
-
-def _configuring(
-    original: Any, interface: Interface, settings: dict[str, Any]
-) -> tuple[str, Signature]:
-    """Return the start of the call that copies an instance, and the values that it can change."""
-    if hasattr(original, "set_params"):
-        values = original.get_params()
-        if (step := reading.final_step(original)) is not original and hasattr(step, "get_params"):
-            values = {name: one for name, one in values.items() if "__" in name} | step.get_params()
-        is_cloned = hasattr(original, "__sklearn_clone__")
-        target = "reconfigured(clone(original), " if is_cloned else "reconfigured(original, "
-    else:
-        # Its constructor may have derived other attributes from these, so they stay as they are.
-        configured = configured_values(original, interface).items()
-        held = {own for name, (own, _) in configured if not {name, own} & {*settings}}
-        values = {
-            name: one for name, one in getattr(original, "__dict__", {}).items() if name not in held
-        }
-        values = {name: one for name, one in values.items() if one is not None or name in settings}
-        target = "copied(original, "
-    return target, Signature(values, keyword_only=frozenset(values))
-
-
-def _with_step(build: str, original: Any, first: Signature) -> str:
-    """Return the call with the parameters of a Pipeline's last step under their full names."""
-    prefix = ""
-    while reading.final_step(original) is not original:
-        name, original = original.steps[-1]
-        prefix += f"{name}__"
-    for own in (name for name in first.defaults if prefix and "__" not in name):
-        build = build.replace(f" {own}=", f" {prefix}{own}=")
-    return build
