@@ -8,6 +8,8 @@ Role = Literal["function", "classifier", "regressor", "clusterer", "transformer"
 
 # The settings of an iterative solver, which may be raised before a candidate is failed.
 KNOBS = ("max_iter", "tol", "learning_rate")
+# Data of this name is queried in the place of X_new first, and those answers are dropped.
+ASKED_FIRST = "X_first"
 
 
 class Parameter(Struct, frozen=True):

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.interface import Interface, Observation
+from conformance.interface import ASKED_FIRST, Interface, Observation
 from conformance.messages import Answer, Job, Raised
 
 BISECTIONS = 30
@@ -38,7 +38,10 @@ def run_job(
         except BaseException as error:
             answer.failure = describe(error)
         else:
-            _read_all(model, result, interface, job, answer)
+            if ASKED_FIRST in job.data:
+                first = job.data | {"X_new": job.data[ASKED_FIRST]}
+                _read_all(model, result, interface, first, Answer())
+            _read_all(model, result, interface, job.data, answer)
     answer.cpu_seconds = time.process_time() - started
     return answer
 
@@ -108,12 +111,14 @@ def _fit(
 def _use_once(model: Any, interface: Interface, data: dict[str, Any]) -> None:
     """Fit and query the model, as some models keep what they work out at the first query."""
     result = getattr(model, interface.fit)(*(_fresh(data[name]) for name in interface.inputs))
-    _read_all(model, result, interface, Job(data, {}, 0), Answer())
+    _read_all(model, result, interface, data, Answer())
 
 
-def _read_all(model: Any, result: Any, interface: Interface, job: Job, answer: Answer) -> None:
+def _read_all(
+    model: Any, result: Any, interface: Interface, data: dict[str, Any], answer: Answer
+) -> None:
     for name, observation in interface.observations.items():
-        available = {**job.data, **answer.values}
+        available = {**data, **answer.values}
         if observation.unless in answer.values:
             continue
         if any(argument not in available for argument in observation.arguments):

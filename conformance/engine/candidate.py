@@ -35,6 +35,8 @@ class Candidate:
         self.spec, self.source, self.seconds = spec, source, seconds
         self.used: set[str] = set()
         self.changed_inputs: set[str] = set()
+        # If set, each case has a new process, in which only these cases have been run.
+        self.history: list[Case] | None = None
         self._launcher = launcher
         self._worker: Worker | None = None
         self._loaded: Loaded | None = None
@@ -65,6 +67,23 @@ class Candidate:
         progress: Callable[[int], None] = lambda done: None,
     ) -> dict[Case, Outputs]:
         """Run the cases, leaving out those given up after repeated time-outs or deaths."""
+        if self.history is None:
+            return self._run(cases, knobs, progress)
+        # A trial fit at loading would leave state behind too, but an adapter needs one.
+        self.source = replace(self.source, probe=bool(self.loaded.adapter_source))
+        results = {}
+        for case in cases:
+            self._stop()
+            self._run(self.history, None)
+            results |= self._run([case], knobs)
+        return results
+
+    def _run(
+        self,
+        cases: Sequence[Case],
+        knobs: Data | None,
+        progress: Callable[[int], None] = lambda done: None,
+    ) -> dict[Case, Outputs]:
         # A larger budget is our request, so it comes with more time.
         seconds = self.seconds * (3 if knobs else 1)
         jobs = {

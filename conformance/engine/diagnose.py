@@ -2,12 +2,14 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from conformance.engine import probes
 from conformance.engine.examination import Examination
 from conformance.engine.jobs import outputs_of
 from conformance.engine.oracle import all_pass
 from conformance.engine.readings import Mistake, Reading
+from conformance.engine.shared_state import SHARED_STATE, shares_state
 from conformance.kit.case import Case
 from conformance.kit.outputs import NotOffered, Unusable, same_outputs
 from conformance.kit.variants import EditMismatch, edited_module
@@ -30,7 +32,8 @@ def diagnose(exam: Examination) -> list[Diagnosis]:
         if _has_failed(exam, case):
             groups.setdefault(case.situation, []).append(case)
     if None in groups:
-        return _diagnose_group(exam, groups[None])
+        named = _diagnose_group(exam, groups[None])
+        return named or ([SHARED_STATE] if shares_state(exam, groups[None]) else [])
     found = {one.id: one for failed in groups.values() for one in _diagnose_group(exam, failed)}
     return list(found.values())
 
@@ -132,11 +135,16 @@ def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
 
 
 def _symptoms(exam: Examination, failed: list[Case], others: list[Case]) -> list[Diagnosis]:
-    trials = exam.trials(failed), exam.trials([case for case in others if exam.passes(case)])
+    passed = [case for case in others if exam.passes(case)]
     for symptom in exam.spec.symptoms:
-        try:
-            if symptom.shows(*trials):
-                return [Diagnosis(symptom.id, symptom.hint)]
-        except (NotOffered, Unusable, ArithmeticError, LookupError, ValueError):
-            continue
+        is_open = symptom.any_reading and not failed[0].situation
+        for reading in _likely_readings(exam, failed[0]) if is_open else [exam.reading]:
+            with suppress(NotOffered, Unusable, ArithmeticError, LookupError, ValueError):
+                if symptom.shows(exam.trials(failed, reading), exam.trials(passed, reading)):
+                    exam.reading = reading if _fails_all(exam, failed, reading) else exam.reading
+                    return [Diagnosis(symptom.id, symptom.hint)]
     return []
+
+
+def _fails_all(exam: Examination, failed: list[Case], reading: Reading) -> bool:
+    return not any(exam.passes(case, reading) for case in failed)

@@ -72,6 +72,7 @@ class Examination:
             cases, progress=lambda done: self.options.progress("cases", done, len(cases))
         )
         self.attempts = {case: [Attempt(got)] for case, got in results.items()}
+        self._estimates.clear()
         self._set_aside_declined()
         idle = {
             one.id

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from conformance.interface import ASKED_FIRST
 from conformance.kit.case import Case, Data
 from conformance.kit.outputs import Outputs
 from conformance.kit.spec import Spec
@@ -34,7 +35,8 @@ def jobs_for(spec: Spec, case: Case, taken: Collection[str] | None, extra: Data)
     `taken` limits the parameters, and `extra` adds those that the case does not set itself.
     """
     interface = spec.interface
-    named = {*interface.inputs}.union(*(one.arguments for one in interface.observations.values()))
+    arguments = (one.arguments for one in interface.observations.values())
+    named = {*interface.inputs, ASKED_FIRST}.union(*arguments)
 
     def sent(data: Data) -> Data:
         return {name: value for name, value in data.items() if name in named}

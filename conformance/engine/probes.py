@@ -10,7 +10,7 @@ from conformance.engine.examination import Examination
 from conformance.engine.oracle import all_pass
 from conformance.engine.readings import Mistake
 from conformance.engine.shrink import keep
-from conformance.interface import KNOBS
+from conformance.interface import ASKED_FIRST, KNOBS
 from conformance.kit.case import Case
 from conformance.kit.outputs import same_outputs
 from conformance.kit.spec import Spec
@@ -64,6 +64,10 @@ def undo_awkwardness(exam: Examination, case: Case) -> Diagnosis | None:
     if case.earlier and passes(case.replace(earlier=None)):
         hint = "State is kept across fits: a fresh instance is right, but a second fit is not."
         return Diagnosis("state-kept-across-fits", hint)
+    unasked = {name: value for name, value in case.data.items() if name != ASKED_FIRST}
+    if ASKED_FIRST in case.data and passes(case.replace(data=unasked)):
+        hint = "A query changes the model: the first after a fit is right, but the next is not."
+        return Diagnosis("state-kept-across-queries", hint)
     if case.raw_labels:
         indices = np.unique(case.y, return_inverse=True)[1]
         plainer = case.with_data(y=indices).replace(raw_labels=False)

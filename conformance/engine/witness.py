@@ -8,6 +8,7 @@ import numpy as np
 from conformance.engine.examination import Examination
 from conformance.engine.jobs import jobs_for
 from conformance.engine.shrink import Shrinker
+from conformance.interface import ASKED_FIRST
 from conformance.kit.case import Case
 from conformance.messages import Job
 from conformance.record import Failure
@@ -83,6 +84,10 @@ def _snippet(exam: Examination, jobs: list[Job], offered: list[str], failure: Fa
     if loaded.adapter_source:
         lines += ["", loaded.adapter_source.strip(), "", "subject = adapt(subject)"]
     settings = {} if loaded.adapter_source else source.settings
+    for before in exam.candidate.history or ():
+        job = jobs_for(exam.spec, before, loaded.parameters, {})[0]
+        lines += ["", "# An earlier use, which leaves state behind:"]
+        lines += _replay(exam, job, settings, offered)
     lines += ["", *_replay(exam, jobs[0], settings, offered)]
     if len(jobs) > 1:
         lines += [f"# The requirement compares {len(jobs)} fits. This is the second:"]
@@ -126,18 +131,25 @@ def _replay(exam: Examination, job: Job, settings: dict[str, Any], offered: list
     if earlier := _earlier_inputs(exam, job):
         lines += [f"model.{interface.fit}({', '.join(map(_literal, earlier.values()))})"]
     lines += [f"result = model.{interface.fit}({inputs})"]
+    readers = _readers(exam, offered).items()
+    if ASKED_FIRST in job.data:
+        lines += [f"{name} = {call.replace('X_new', ASKED_FIRST)}" for name, call in readers]
+    return lines + [f"print({name!r}, {name} := {call})" for name, call in readers]
+
+
+def _readers(exam: Examination, offered: list[str]) -> dict[str, str]:
+    """Return the expression for each observation that has one."""
+    readers = {}
     for name in offered:
-        one = interface.observations[name]
+        one = exam.spec.interface.observations[name]
         arguments = ", ".join(one.arguments)
-        expression = {
+        readers[name] = {
             "result": "result",
             "attribute": f"model.{one.name}",
             "call": f"model.{one.name}({arguments})",
             "members": f"[member.predict({arguments}) for member in model.{one.name}]",
-        }.get(one.kind)
-        if expression:
-            lines += [f"print({name!r}, {name} := {expression})"]
-    return lines
+        }.get(one.kind, "")
+    return {name: expression for name, expression in readers.items() if expression}
 
 
 def _literal(value: Any) -> str:

@@ -10,13 +10,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from conformance import wire
+from conformance.interface import ASKED_FIRST
 
 Data = dict[str, Any]
 # Quoted because NumPy loads its random module on first use, and a warm check never needs it.
 Random: TypeAlias = "np.random.Generator"
 
-# What the axes of the usual inputs count: n rows, d features, q queries, k clusters.
-AXES = {"X": "nd", "y": "n", "X_new": "qd", "init": "kd"}
+# What the axes of the usual inputs count: n rows, d features, q and r queries, k clusters.
+AXES = {"X": "nd", "y": "n", "X_new": "qd", ASKED_FIRST: "rd", "init": "kd"}
 
 
 @dataclass(frozen=True, eq=False)

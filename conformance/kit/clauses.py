@@ -82,6 +82,7 @@ class Symptom:
     id: str
     hint: str
     shows: Callable[[Sequence[Trial], Sequence[Trial]], bool]
+    any_reading: bool = False
 
 
 @dataclass(frozen=True)

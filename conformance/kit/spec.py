@@ -195,14 +195,15 @@ class Spec:
         """
         self.faults.append(Fault(id, hint, tuple(edits.items()), caught_by, where))
 
-    def symptom(self, id: str, hint: str) -> Callable[[Shows], Shows]:
+    def symptom(self, id: str, hint: str, *, any_reading: bool = False) -> Callable[[Shows], Shows]:
         """Add a mistake that no one edit stands for: shows(failed, passed) looks at the trials.
 
-        It is asked only when no fault matches, and must be sure.
+        It is asked only when no fault matches, and must be sure. With any_reading it is asked
+        under each likely set of conventions, as these are unknown when every case fails.
         """
 
         def add(shows: Shows) -> Shows:
-            self.symptoms.append(Symptom(id, hint, shows))
+            self.symptoms.append(Symptom(id, hint, shows, any_reading))
             return shows
 
         return add

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.interface import ASKED_FIRST
 from conformance.kit.case import Case, Data, Random
 from conformance.kit.clauses import Twist
 from conformance.kit.data import on_grid
@@ -90,8 +91,8 @@ FAR_QUERY = Twist("far-query", "edge", "It is right on queries far from the data
 ONE_QUERY = Twist(
     "one-query",
     "edge",
-    "It is right on a batch of one query.",
-    lambda case, rng: case.with_data(X_new=case.X_new[:1]),
+    "It is right on a batch of one query, asked after another batch.",
+    lambda case, rng: case.with_data(X_new=case.X_new[:1], **{ASKED_FIRST: case.X_new[-3:]}),
 )
 
 

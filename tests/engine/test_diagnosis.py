@@ -35,6 +35,12 @@ def predicting(expression):
             "ignores-first-feature",
         ),
         ("ridge", {FIT: f"self.__dict__.setdefault('kept', {FIT})"}, "state-kept-across-fits"),
+        (
+            "ridge",
+            predicting("{} + len(self.asked) + bool(self.asked.append(X))")
+            | {FIT: f"setattr(self, 'asked', []) or {FIT}"},
+            "state-kept-across-queries",
+        ),
         ("ridge", predicting("2 * {}"), "constant-factor"),
         ("ridge", predicting("{} + 1"), "constant-offset"),
         ("ridge", predicting("{} + np.mean(X)"), "depends-on-query-batch"),
@@ -85,6 +91,22 @@ def test_a_failure_is_small_and_its_snippet_replays_it(tmp_path):
         exec(failure.snippet, names)
     assert names["predictions"] == pytest.approx(failure.observed)
     assert names["predictions"] != pytest.approx(failure.expected)
+
+
+def test_state_that_instances_share_is_named_and_replayed(tmp_path):
+    path = tmp_path / "homework.py"
+    edits = {
+        FIT: "fit_ridge(X, y + sum(self.seen) + bool(self.seen.append(1)), self.alpha)",
+        "    def predict(": "    seen = []\n\n    def predict(",
+    }
+    path.write_text(edited_source("reference.linear.ridge", tuple(edits.items())))
+    record = judge("ridge", Source(f"{path}:Ridge"), shrink_calls=8)
+    assert named(record) == ["state-shared-between-uses"], account(record)
+    failure = next(one.failure for one in record.requirements if one.failure)
+    names = {}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(failure.snippet, names)
+    assert names["predictions"] == pytest.approx(failure.observed)
 
 
 def test_the_thorough_profile_finds_what_the_bank_does_not_hold():
