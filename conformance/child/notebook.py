@@ -21,10 +21,17 @@ OTHER = re.compile(
 )
 
 
+def as_text(content: bytes) -> str:
+    """Return a file's text. Comments in a local encoding cost nothing."""
+    return content.decode(json.detect_encoding(content), errors="replace")
+
+
 def code_cells(filename: str, content: bytes) -> dict[int, str]:
     """Return the code cells by their number, which counts every kind of cell from 1."""
+    if content.lstrip().startswith(b"<"):
+        raise UsageError(f"{filename} is a web page, not a notebook: download the notebook itself")
     try:
-        notebook = json.loads(content, strict=False)
+        notebook = json.loads(as_text(content), strict=False)
         sheets = notebook.get("worksheets") or [notebook]
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
     except (ValueError, RecursionError) as error:

@@ -89,10 +89,11 @@ def defined_names(filename: str, content: bytes, *, imported: bool = False) -> s
 
 def _decode(content: bytes) -> str:
     try:
-        return decode_source(content)
+        text = decode_source(content)
     except (SyntaxError, ValueError, LookupError):
-        # Comments in a local encoding cost nothing.
-        return decode_source(b"#\n#\n" + content.decode(errors="replace").encode())[4:]
+        text = re.sub(r"\r\n?", "\n", notebook.as_text(content))
+    # Python would refuse the whole file for one of these, without saying where.
+    return text.replace("\0", "")
 
 
 def _statements(lines: list[str], filename: str) -> Iterator[tuple[ast.stmt, SyntaxError | None]]:

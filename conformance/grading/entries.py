@@ -10,7 +10,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
@@ -56,11 +56,7 @@ def folder_entries(folder: Path, spared: set[str], above: tuple[str, ...] = ()) 
     except OSError as error:
         if not above:
             raise
-        yield Entry(
-            (*above, "contents.py"),
-            0,
-            partial(_fail, f"A folder cannot be read: {error.strerror}."),
-        )
+        yield Entry((*above, "*.py"), 0, partial(_fail, error))
         return
     if above and not children:
         yield Entry((*above, ""), 0, None)
@@ -110,7 +106,7 @@ def archive_entries(name: str, content: bytes, most_bytes: int, most_files: int)
             raise too_many
         if not member.isdir():
             file = archive.extractfile(member) if member.isfile() else None
-            entries += _entry(member.name, member.size, file.read if file else None)
+            entries += _entry(member.name, member.size, cache(file.read) if file else None)
     return entries
 
 
@@ -125,7 +121,7 @@ def _entry(name: str, size: int, read: Callable[[], bytes] | None) -> list[Entry
 def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     # zipfile bounds what it expands only for these two, and only when it is given a length.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refused(f"{member.filename} is not compressed in the ordinary way (deflate).")
+        raise ValueError("it is not compressed in the ordinary way (deflate)")
     with archive.open(member) as file:
         return file.read(member.file_size)
 
@@ -139,5 +135,5 @@ def _tidy(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _fail(message: str) -> bytes:
-    raise Refused(message)
+def _fail(error: OSError) -> bytes:
+    raise error

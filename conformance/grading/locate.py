@@ -7,11 +7,13 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from conformance.child.notebook import code_cells
+from conformance.child.notebook import as_text, code_cells
 from conformance.errors import UsageError
+from conformance.grading.misnamed import CODE, imported_copies
 from conformance.grading.names import bare
 
-CODE = (".py", ".ipynb")
+# The folder for the reasons why files could not be read. No submission has a hidden folder.
+UNREADABLE = ".unreadable/"
 # The folder for uploads that a later one of the same name has replaced.
 EARLIER = "earlier uploads"
 MOST_FOLDERS = 20
@@ -24,7 +26,7 @@ TOP_LEVEL = re.compile(r"(?m)^(?=[^\s#)\]}])")
 class Target:
     file: str
     symbol: str
-    # Why the file cannot be read, if it cannot.
+    # Why the file cannot be tried, if it cannot.
     damage: str = ""
 
 
@@ -33,16 +35,28 @@ class Code:
 
     def __init__(self, files: dict[str, bytes]) -> None:
         self._texts: dict[str, str] = {}
-        self._unreadable: list[str] = []
+        self._unreadable: dict[str, str] = {}
         for name in sorted(files, key=_most_recent_first):
             try:
-                if name.endswith(CODE):
+                if name.startswith(UNREADABLE):
+                    original = name.removeprefix(UNREADABLE).removesuffix(".txt")
+                    self._unreadable[original] = as_text(files[name])
+                elif name.endswith(CODE):
                     self._texts[name] = _text(name, files[name])
-            except UsageError:
-                self._unreadable.append(name)
+            except UsageError as error:
+                self._unreadable[name] = str(error)
+        self._passed_over = {
+            copy: f"It differs from {original}, which is the one that is imported."
+            for copy, original in imported_copies(files)
+            if files.get(original, files[copy]) != files[copy] and not copy.startswith(EARLIER)
+        }
 
     def __bool__(self) -> bool:
         return bool(self._texts or self._unreadable)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self._texts.values())
 
     def targets(self, symbol: str) -> list[Target]:
         """Return the places to try, of which the best counts. Loading tells if one is wrong."""
@@ -50,8 +64,8 @@ class Code:
         word = re.compile(rf"\b{re.escape(first)}\b")
         current = [name for name in self._texts if not name.startswith(EARLIER)]
         defining = [name for name in self._texts if first in self._defined(name)]
-        # A damaged notebook may have held a better answer than any that can be read.
-        damaged = [name for name in self._unreadable if not name.startswith(EARLIER)][:1]
+        # A damaged file may have held a better answer than any that can be read.
+        damaged = [one for one in self._unreadable.items() if not one[0].startswith(EARLIER)]
 
         def within(names: list[str]) -> list[Target]:
             return [Target(name, symbol) for name in names]
@@ -63,7 +77,8 @@ class Code:
             mentioning = [name for name in current if word.search(self._texts[name])]
             starred = [name for name in current if "import *" in self._texts[name]]
             found = within(mentioning + ([] if damaged else defining[:1]) or starred[:1])
-        return found + within(damaged)
+        doubts = damaged + (list(self._passed_over.items()) if found else [])
+        return found + [Target(name, symbol, reason) for name, reason in doubts[:1]]
 
     def spares(self, symbol: str) -> list[Target]:
         """Return where else the answer may be, if the targets hold only a placeholder."""
@@ -116,7 +131,7 @@ class Code:
 def _text(name: str, content: bytes) -> str:
     if name.endswith(".ipynb"):
         return "\n".join(code_cells(name, content).values())
-    return content.decode("utf-8-sig", errors="replace")
+    return as_text(content).replace("\0", "")
 
 
 def _most_recent_first(name: str) -> tuple[bool, str]:

@@ -140,6 +140,8 @@ class Marker:
     def _try(
         self, index: int, target: Target, files: dict[str, bytes], swaps: dict[str, str]
     ) -> Try:
+        if target.damage:
+            return Try(Source(""), Outcome("unloadable", target.damage, target.file))
         task, examiner = self._plan.tasks[index], self._examiners[index]
         # A name that starts with ~ or a space would otherwise be read as something else.
         place = target.file if target.file[0].isalnum() else f"./{target.file}"

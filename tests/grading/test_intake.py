@@ -18,6 +18,7 @@ from conformance.grading.feedback import page_name
 from conformance.grading.intake import listing, sort_out
 from conformance.grading.unpack import unpack
 from tests.grading.classroom import NATS, RIGHT, Classroom, toml, write, zipped
+from tests.runner.calls import notebook
 
 QUESTION = Question(name="q", method="entropy", symbol="entropy", points=1)
 ASSIGNMENT = Assignment(title="Homework 1", questions=[QUESTION])
@@ -112,7 +113,8 @@ def tarred(name, content=b"x"):
     ],
 )
 def test_layouts(paths, expected):
-    assert files(dict.fromkeys(paths, RIGHT)) == expected
+    download = {path: notebook(RIGHT) if path.endswith(".ipynb") else RIGHT for path in paths}
+    assert files(download) == expected
 
 
 def test_one_students_repeated_uploads_do_not_hide_canvass_layout():
@@ -172,7 +174,6 @@ def nested(depth):
         ({"s1.tgz": tarred("zeros", bytes(2**21))}, "larger than 1 MB"),
         ({"s1.zip": zipped({f"{n}.zip": zipped({"z": bytes(2**18)}) for n in range(9)})}, "larger"),
         ({"s1.zip": nested(6)}, "inside one another"),
-        ({"s1.zip": zipped({"a.py": RIGHT})[:40]}, "cannot be read"),
     ],
 )
 def test_refusals(content, reason):
