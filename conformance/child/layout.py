@@ -2,6 +2,7 @@
 
 import ast
 import importlib.util
+import stat
 import sys
 from contextlib import suppress
 from copy import copy
@@ -14,6 +15,7 @@ from conformance.child.sources import Piece, parse
 from conformance.child.uses import Uses
 from conformance.errors import UsageError
 
+PROJECT_DEPTH = 3
 SUBCLASS_HOOKS = frozenset({"__init_subclass__", "__subclasses__", "__new__"})
 
 
@@ -87,6 +89,8 @@ class Layout:
 
     def __init__(self, roots: list[Path]) -> None:
         self.roots = roots
+        # A submission's files are written here, and what lies above is not its own.
+        self._scratch = Path.cwd()
         self._files: dict[Path, File] = {}
         self._written: dict[Path, bytes] = {}
         self._located: dict[tuple[str, Path, frozenset[str]], Path | None] = {}
@@ -189,7 +193,7 @@ class Layout:
         walked = (self._walk(root, parts) for root in roots)
         places = [place for place in walked if place is not None and place != importer.path]
         if not places:
-            return None
+            return self._in_project(importer, parts)
         library = library_place(parts[0])
         if len(places) == 1 and library is None:
             return places[0]
@@ -200,6 +204,19 @@ class Layout:
             if not installed and names and self._offers(place, names, parts[0]):
                 return place
         return places[0] if library is None else None
+
+    def _in_project(self, importer: File, parts: list[str]) -> Path | None:
+        """Look in the folders above the file, as an editor puts a project's root on the path."""
+        if importer.path.is_relative_to(self._scratch):
+            return None
+        for folder in importer.path.parents[1 : 1 + PROJECT_DEPTH]:
+            # Anyone may have put a file in a folder such as /tmp.
+            if folder.stat().st_mode & stat.S_IWOTH:
+                break
+            place = self._walk(folder, parts)
+            if place and self.file(place).path.is_file() and library_place(parts[0]) is None:
+                return place
+        return None
 
     def _offers(self, place: Path, names: frozenset[str], top: str) -> bool:
         if names == {"*"}:

@@ -142,3 +142,13 @@ def test_the_adapter_is_applied(launcher):
 )
 def test_a_helper_is_swapped(launcher, files):
     assert result(launcher, submission(files, swaps={"g": "math:isqrt"})) == 7
+
+
+@pytest.mark.parametrize(("mode", "is_found"), [(0o755, True), (0o777, False)], ids=["own", "open"])
+def test_a_module_at_the_projects_root_is_found(launcher, tmp_path, mode, is_found):
+    (tmp_path / "week 3").mkdir()
+    (tmp_path / "week 3" / "hw.py").write_text("from course_tools import g as f")
+    (tmp_path / "course_tools.py").write_text(G)
+    tmp_path.chmod(mode)
+    _, answer = call(launcher, Source(f"{tmp_path}/week 3/hw.py:f"))
+    assert (answer is not None and answer.values["result"] == 7) == is_found
