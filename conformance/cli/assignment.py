@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
+from conformance.cli.output import PATH, Output, note, output_options
 from conformance.render.escape import one_line
-
-PATH = click.Path(path_type=Path)
 
 
 @click.group("assignment")
@@ -50,28 +49,28 @@ def export(assignment: Path, to: str, out: Path, image: str) -> None:
     from conformance.grading import export
     from conformance.grading.assignment import assignment_file
 
-    export.export(assignment_file(assignment), to, out, image)
+    export.export(assignment_file(assignment), to, out, image, note)
     click.echo(one_line(str(out)))
 
 
 @command.command()
 @click.argument("assignment", type=PATH)
 @click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
-def check(assignment: Path, files: tuple[Path, ...]) -> int:
+@output_options
+def check(assignment: Path, files: tuple[Path, ...], output: Output) -> int:
     """Mark your own files on the public cases. They run unconfined, with your rights.
 
     The exit status is 0 if every answer is correct, and otherwise 1.
     """
     from conformance.grading.assignment import assignment_file, load_assignment
-    from conformance.grading.feedback import feedback
+    from conformance.grading.feedback import feedback_report
     from conformance.grading.plan import make_plan
     from conformance.grading.score import mark
     from conformance.grading.single import judge_paths
-    from conformance.render import as_table
 
     path = assignment_file(assignment)
+    output.spare([path, *files])
     loaded = load_assignment(path)
     outcomes = judge_paths(loaded, make_plan(loaded, path.parent, None, confined=False), files)
-    document = feedback(loaded, "public cases", outcomes, mark(loaded, outcomes))
-    click.echo(as_table.write(document).encode(), nl=False)
+    output.write(feedback_report(loaded, "public cases", outcomes, mark(loaded, outcomes)))
     return int(any(one.kind != "conforms" for one in outcomes))

@@ -7,8 +7,9 @@ from typing import Any
 import click
 
 from conformance.cli import complain
-from conformance.cli.judging import file_of, judging_options, pairs, setting
-from conformance.cli.output import Output, Progress, output_options
+from conformance.cli.judging import file_of, judging_options, pairs, require_name, setting
+from conformance.cli.output import PATH, Output, Progress, output_options
+from conformance.render.escape import one_line
 from conformance.runner.launcher import Launcher
 
 
@@ -24,7 +25,7 @@ from conformance.runner.launcher import Launcher
 )
 @click.option(
     "--data",
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="FILE",
     help="Also measure agreement on this table.",
 )
@@ -48,6 +49,7 @@ def command(
     Exit status: 0 conforms, 1 deviates, 2 error, 3 inconclusive.
     """
     settings = {name: setting(value) for name, value in pairs("--set", fixed).items()}
+    require_name(target)
     overrides = pairs("--guess", guess)
     output.spare([file_of(target), file_of(adapter), data])
     # The launcher comes first, so that its process imports NumPy while this one does.
@@ -76,5 +78,5 @@ def command(
     if never_ran:
         complain(record.summary)
     elif output.path:
-        click.echo(f"{record.verdict}: see {output.path}", err=True)
+        click.echo(one_line(f"{record.verdict}: see {output.path}"), err=True)
     return EXIT_STATUS[record.verdict]

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from conformance.cli import complain
-from conformance.cli.judging import file_of, judging_options
+from conformance.cli.judging import file_of, judging_options, require_name
 from conformance.cli.output import Output, Progress, output_options
 from conformance.runner.launcher import Launcher
 
@@ -20,6 +20,8 @@ def command(targets: Sequence[str], method: str | None, output: Output, **option
 
     Exit status: 2 if a target could not be run, and otherwise 0, whatever the verdicts.
     """
+    for target in targets:
+        require_name(target)
     output.spare(map(file_of, targets))
     with Launcher() as launcher, Progress() as progress:
         from conformance.engine.options import Options

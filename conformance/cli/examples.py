@@ -12,10 +12,10 @@ from conformance.render.document import (
     Document,
     Drawing,
     Heading,
-    Outcome,
     Paragraph,
     Suite,
     Table,
+    TestCase,
 )
 
 
@@ -43,7 +43,7 @@ def command(output: Output) -> int:
     table = Table(["example", "printed", "exact", "computed", "note"], rows)
     title = "The lectures' worked examples"
     document = Document(title, [table, *(_figures() if output.format == "html" else [])])
-    outcomes = [Outcome(one.id, "passed" if one.is_right else "failure") for one in examples]
+    outcomes = [TestCase(one.id, "passed" if one.is_right else "failure") for one in examples]
     output.write(Report(data, document, table, [Suite(title, outcomes)]))
     return 0 if all(one.is_right for one in examples) else 1
 

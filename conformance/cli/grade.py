@@ -1,15 +1,13 @@
 """`conformance grade`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
 
-from conformance.cli.output import Progress
+from conformance.cli.output import PATH, Progress, note
 from conformance.render.escape import one_line
 
-PATH = click.Path(path_type=Path)
 LAYOUTS = ("plain", "canvas", "moodle", "blackboard", "gradescope")
 
 
@@ -46,14 +44,16 @@ def command(**arguments: Any) -> None:
     ASSIGNMENT is its TOML file. SUBMISSIONS is a folder or a zip, with a file or a folder per
     student, or as a course site delivers it. Run it again to resume, or after changing points.
     """
-    from conformance.grading.course import Request, grade
+    from conformance.grading.course import Request, grade, listed
     from conformance.grading.summary import headline
 
     request = Request(**arguments)
     with Progress() as progress:
         graded = grade(request, partial(progress, "submissions"))
     for warning in graded.warnings:
-        click.echo(f"note: {one_line(warning)}", err=True)
+        note(warning)
+    if graded.earlier:
+        note(f"What this run replaced is kept in {graded.earlier}: {listed(graded.moved, 3)}.")
     written = [
         "grades.csv",
         "feedback/",
@@ -61,6 +61,6 @@ def command(**arguments: Any) -> None:
         *([graded.sheet.name] if graded.sheet else []),
     ]
     click.echo(f"{headline(graded.grades)}; {graded.ran} run now.")
-    click.echo(f"Wrote {', '.join(written)} in {one_line(str(request.out))}")
+    click.echo(one_line(f"Wrote {', '.join(written)} in {request.out}"))
     if graded.sheet:
-        click.echo(f"{graded.sheet.name} has the marks under {one_line(graded.column)}")
+        click.echo(one_line(f"{graded.sheet.name} has the marks under {graded.column}"))

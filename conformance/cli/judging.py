@@ -1,7 +1,9 @@
 """The options that `check` and `compare` share."""
 
 import math
+import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -38,6 +40,7 @@ def judging_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--profile",
             type=click.Choice(["standard", "thorough"], case_sensitive=False),
             default="standard",
+            callback=_keep_search_files_in_cache,
             show_default=True,
             help="thorough adds a live search for failing inputs.",
         ),
@@ -66,6 +69,26 @@ def _refuse_nan(context: click.Context, option: click.Parameter, seconds: float 
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("it is not a number.")
     return seconds
+
+
+def _keep_search_files_in_cache(
+    context: click.Context, option: click.Parameter, profile: str
+) -> str:
+    """Hypothesis would otherwise leave a folder in the user's own."""
+    if profile == "thorough":
+        from conformance.cache import cache_folder
+
+        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(cache_folder() / "hypothesis"))
+    return profile
+
+
+def require_name(target: str) -> None:
+    """Given only a file, say what in it could be checked."""
+    if target.lower().endswith((".py", ".ipynb")) and os.path.isfile(target):
+        from conformance.child.layout import File
+
+        names = ", ".join(sorted(File(Path(target), Path(target).read_bytes()).functions))
+        raise UsageError(f"give {target}:Name; it defines {names or 'no class or function'}")
 
 
 def pairs(option: str, given: Sequence[str]) -> dict[str, str]:

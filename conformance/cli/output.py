@@ -13,7 +13,9 @@ import click
 
 from conformance.errors import UsageError
 from conformance.render import FORMATS, Report, render
+from conformance.render.escape import one_line
 
+PATH = click.Path(path_type=Path)
 SUFFIXES = {
     ".json": "json",
     ".md": "markdown",
@@ -24,6 +26,11 @@ SUFFIXES = {
 }
 # A run that ends sooner than this shows no progress.
 QUIET_SECONDS = 1.0
+
+
+def note(message: str) -> None:
+    """Say something beside the report."""
+    click.echo(f"note: {one_line(message)}", err=True)
 
 
 @dataclass(frozen=True)

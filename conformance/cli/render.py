@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from conformance.cli.output import Output, output_options
+from conformance.cli.output import PATH, Output, output_options
 from conformance.record import Record
 from conformance.render.check import check_report
 from conformance.render.comparison import comparison_report
@@ -12,7 +12,7 @@ from conformance.render.saved import read_record
 
 
 @click.command("render")
-@click.argument("path", metavar="RECORD.json", type=click.Path(path_type=Path))
+@click.argument("path", metavar="RECORD.json", type=PATH)
 @output_options
 def command(path: Path, output: Output) -> None:
     """Write what `check` or `compare` saved as JSON in another format. Nothing is run."""

@@ -4,6 +4,7 @@ import json
 import keyword
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime, time
 from pathlib import Path
@@ -94,12 +95,12 @@ def load_assignment(path: Path) -> Assignment:
         raise UsageError(f"there is no assignment file {path}")
     content = path.read_bytes()
     try:
-        text = content.decode(json.detect_encoding(content))
+        text = re.sub(r"\r\n?", "\n", content.decode(json.detect_encoding(content)))
         table = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise UsageError(f"{path.name} is not saved as UTF-8 (at byte {error.start})") from None
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path.name} is not valid TOML: {error}") from None
+        raise UsageError(f"{path.name} is not valid TOML: {error}{_quote(text, error)}") from None
     try:
         assignment = _convert(table)
         _check_weights(("weights",), assignment.weights, [])
@@ -208,6 +209,15 @@ def _check_weights(place: Place, weights: dict[str, float], ids: Iterable[str]) 
             raise Mistyped(place, unknown_name("weight", name, known))
         if name == "core" and weight == 0:
             raise Mistyped(place, "core must weigh more than 0")
+
+
+def _quote(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Name the character at fault where it only looks right, as a word processor's do."""
+    found = re.search(r"line (\d+), column (\d+)", str(error))
+    sign = text.split("\n")[int(found[1]) - 1][int(found[2]) - 1 :][:1] if found else ""
+    return (
+        "" if sign.isascii() else f": it has a {unicodedata.name(sign, ascii(sign)).lower()} there"
+    )
 
 
 def _describe(text: str, place: Place) -> str:

@@ -5,23 +5,23 @@ import json
 import re
 import uuid
 import zipfile
+from collections.abc import Callable
 from importlib import metadata
 from importlib.util import find_spec
+from itertools import filterfalse
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from conformance.errors import UsageError
-from conformance.grading import scripts, starter
+from conformance.grading import handout, scripts
 from conformance.grading.assignment import (
     FORMAT,
     Assignment,
     adapter_file,
     load_assignment,
-    spec_of,
 )
-from conformance.grading.locate import Code
 from conformance.grading.seed import secret_of
 from conformance.grading.store import write_whole
 
@@ -31,7 +31,7 @@ PACKAGES = ("conformance", "reference", "conformance_fixtures")
 NOT_CARRIED = {"__pycache__", "example_class"}
 
 
-def export(path: Path, to: str, out: Path, image: str) -> None:
+def export(path: Path, to: str, out: Path, image: str, note: Callable[[str], None]) -> None:
     """Write a zip if `out` ends in .zip, and otherwise a folder.
 
     PrairieLearn's own images lack some of our libraries, so the instructor builds `image`.
@@ -41,20 +41,25 @@ def export(path: Path, to: str, out: Path, image: str) -> None:
         raise UsageError(
             "an assignment with a spec file cannot be exported; install it as a package"
         )
+    handout.check_adapters(assignment, path.parent)
     if to == "students":
-        files = _for_students(assignment, path.parent)
+        files = _assignment_files(assignment, path.parent, None)
+        files |= handout.starters(assignment, path.parent, note)
+        files["README.md"] = scripts.README.format(title=assignment.title).encode()
+    elif to == "gradescope":
+        files = _for_gradescope(_bundle(assignment, path))
     else:
-        private = _assignment_files(assignment, path.parent, secret_of(assignment, path))
-        files = {f"private/{name}": content for name, content in private.items()} | _project()
-        files = (
-            _for_gradescope(files)
-            if to == "gradescope"
-            else _for_prairielearn(assignment, path, files, image)
-        )
+        starters = handout.starters(assignment, path.parent, note)
+        files = _for_prairielearn(assignment, path, _bundle(assignment, path), starters, image)
     if out.suffix.lower() == ".zip":
-        _write_zip(out, files)
+        _write_zip(out, files, is_private=to != "students")
     else:
         _write_folder(out, files)
+
+
+def _bundle(assignment: Assignment, path: Path) -> Files:
+    private = _assignment_files(assignment, path.parent, secret_of(assignment, path))
+    return {f"private/{name}": content for name, content in private.items()} | _project()
 
 
 def _assignment_files(assignment: Assignment, folder: Path, secret: str | None) -> Files:
@@ -72,30 +77,6 @@ def _assignment_files(assignment: Assignment, folder: Path, secret: str | None) 
     copy = replace(assignment, format=FORMAT, seed=secret, questions=questions)
     files = {name: (folder / file).read_bytes() for file, name in placed.items()}
     return {"assignment.toml": msgspec.toml.encode(copy)} | files
-
-
-def _starters(assignment: Assignment, folder: Path) -> Files:
-    """Return the instructor's starter files, unless they lack a question or answer one."""
-    pairs = [(one, spec_of(one, folder)) for one in assignment.questions]
-    symbols = [one.symbol for one in assignment.questions if not one.adapter]
-    files = {}
-    for name, write in (("starter.py", starter.script), ("starter.ipynb", starter.notebook)):
-        own = (folder / name).read_bytes() if (folder / name).is_file() else b""
-        is_whole = len(Code({name: own}).defines(symbols)) == len({*symbols})
-        is_unsolved = own.count(b"NotImplementedError") >= len(symbols)
-        files[name] = (
-            own if own and is_whole and is_unsolved else write(assignment.title, pairs).encode()
-        )
-    return files
-
-
-def _for_students(assignment: Assignment, folder: Path) -> Files:
-    readme = scripts.README.format(title=assignment.title).encode()
-    return (
-        _assignment_files(assignment, folder, None)
-        | _starters(assignment, folder)
-        | {"README.md": readme}
-    )
 
 
 def _project() -> Files:
@@ -119,7 +100,9 @@ def _for_gradescope(files: Files) -> Files:
     } | files
 
 
-def _for_prairielearn(assignment: Assignment, path: Path, files: Files, image: str) -> Files:
+def _for_prairielearn(
+    assignment: Assignment, path: Path, files: Files, starters: Files, image: str
+) -> Files:
     """Return a question's folder."""
     if not re.fullmatch(r"[\w./:@-]+", image):
         raise UsageError(f"{image!r} is not the name of an image")
@@ -143,10 +126,7 @@ def _for_prairielearn(assignment: Assignment, path: Path, files: Files, image: s
         "Dockerfile": scripts.DOCKERFILE,
         "tests/run.sh": scripts.runner("prairielearn"),
     }
-    handed_out = {
-        f"clientFilesQuestion/{name}": one
-        for name, one in _starters(assignment, path.parent).items()
-    }
+    handed_out = {f"clientFilesQuestion/{name}": one for name, one in starters.items()}
     return (
         {name: text.encode() for name, text in texts.items()}
         | handed_out
@@ -158,7 +138,9 @@ def _mode(content: bytes) -> int:
     return 0o755 if content.startswith(b"#!") else 0o644
 
 
-def _write_zip(out: Path, files: Files) -> None:
+def _write_zip(out: Path, files: Files, is_private: bool) -> None:
+    if out.exists() and out.stat().st_size and not _is_earlier_export(out, files):
+        raise UsageError(f"{out} exists already, and holds other files; give a new name")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
@@ -167,6 +149,19 @@ def _write_zip(out: Path, files: Files) -> None:
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     out.parent.mkdir(parents=True, exist_ok=True)
     write_whole(out, buffer.getvalue())
+    if is_private:
+        out.chmod(0o600)
+
+
+def _is_earlier_export(out: Path, files: Files) -> bool:
+    """Any other zip may be the class's work, or one that students can download."""
+    if not zipfile.is_zipfile(out):
+        return False
+    with zipfile.ZipFile(out) as archive:
+        names = archive.namelist()
+    # These vary with the release and the assignment.
+    varying = re.compile(r"(tests/)?(lib|(private/)?adapters)/")
+    return {*filterfalse(varying.match, names)} == {*filterfalse(varying.match, files)}
 
 
 def _write_folder(out: Path, files: Files) -> None:

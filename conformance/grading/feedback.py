@@ -9,6 +9,7 @@ from conformance.engine.results import FAILED
 from conformance.grading.assignment import Assignment, Question
 from conformance.grading.outcome import Outcome
 from conformance.grading.score import Marks, figure
+from conformance.render import Report
 from conformance.render.document import (
     Banner,
     Block,
@@ -20,7 +21,9 @@ from conformance.render.document import (
     Items,
     Marked,
     Paragraph,
+    Suite,
     Table,
+    TestCase,
     Tone,
 )
 from conformance.render.failures import failure_blocks
@@ -67,6 +70,25 @@ def feedback(
         heading = f"{question.name}: {figure(earned)} / {figure(question.points)}"
         blocks += [Heading(heading, anchor=f"question-{number}"), *explanation(question, outcome)]
     return Document(title, blocks)
+
+
+def feedback_report(
+    assignment: Assignment, student: str, outcomes: Sequence[Outcome], marks: Marks
+) -> Report:
+    """Return the page, ready for any format."""
+    headers = ["question", "result", "marks", "points"]
+    answers = list(zip(assignment.questions, outcomes, marks.questions, strict=True))
+    rows: list[list[Cell]] = [
+        [one.name, got.kind, earned, one.points] for one, got, earned in answers
+    ]
+    questions = [dict(zip(headers, row, strict=True)) for row in rows]
+    data = {"schema": 1, "total": marks.total, "max": assignment.points, "questions": questions}
+    tests = [
+        TestCase(one.name, "passed" if got.kind == "conforms" else "failure", WORDS[got.kind])
+        for one, got, _ in answers
+    ]
+    document = feedback(assignment, student, outcomes, marks)
+    return Report(data, document, Table(headers, rows), [Suite(assignment.title, tests)])
 
 
 def remark(outcomes: Sequence[Outcome], marks: Marks) -> str:

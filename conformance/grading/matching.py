@@ -47,7 +47,7 @@ def match(
     absent = {
         roster.id_of(row, usual) or roster.id_of(row): roster.name_of(row)
         for index, row in enumerate(roster.rows)
-        if index not in claims
+        if index not in claims and roster.is_student(row)
     }
     return matched, list(absent.items())
 
@@ -84,7 +84,9 @@ def _words(name: str) -> str:
 
 
 def _key(id: str) -> str:
-    """Return an id without what a spreadsheet does to it: zeros lost in front or put behind."""
+    """Return an id without what a spreadsheet does to it: zeros lost or added, digits grouped."""
     id = " ".join(unicodedata.normalize("NFKC", id).casefold().removeprefix("'").split())
+    if re.fullmatch(r"[1-9][0-9]{0,2}(?:[., ][0-9]{3})+", id):
+        id = re.sub(r"[., ]", "", id)
     number = re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", id)
     return number[1] if number else id

@@ -6,38 +6,43 @@ from pathlib import Path
 
 from conformance.errors import UsageError
 from conformance.grading.assignment import Assignment
+from conformance.grading.headings import (
+    BLACKBOARD_COLUMN,
+    IDS,
+    NAME_PARTS,
+    NAMES,
+    holds_marks,
+    moodle_grade,
+    site_of,
+    starts_alike,
+    title_of,
+)
 from conformance.grading.names import bare
 from conformance.grading.score import figure
 from conformance.grading.sheet import Row, read_sheet
 from conformance.render.escape import spreadsheet_text
 
-# Headings, in letters alone, of the columns that say who a student is. The surest come first.
-IDS = """
-    id identifier username studentid sisuserid sisloginid sid userid idnumber studentnumber login
-    loginid netid uid studentno matriculationnumber integrationid email emailaddress student
-""".split()  # noqa: SIM905
-NAMES = ("student", "fullname", "name", "studentname")
-NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
-MARKS = ("grade", "score", "mark", "marks", "points", "total", "totalscore")
-CANVAS_COLUMN = re.compile(r"(?s)(.*?)\s*\([0-9]+\)")
-BLACKBOARD_COLUMN = re.compile(r"(?s)(.*?)\s*(?:\[[^\[]*?([0-9][0-9.,]*)[^\[]*\])?\s*\|[0-9]+")
-CANVAS_TOTAL = re.compile(r"(?i)(current|final|override) (score|points|grade)")
 NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*(?:[eE][+-]?[0-9]{1,2})?")
 # Bytes that were not UTF-8.
 UNDECODED = re.compile(r"[\udc80-\udcff]")
 EXCUSED = ("ex", "n/a")
+STATISTIC = re.compile(
+    r"(class|overall|grand|group|section)?(averages?|avg|mean|median|totals?|sum|count|maximum"
+    r"|minimum|highest|lowest|stde?v?|standarddeviation)(score|grade|mark|points)?"
+)
 
 
 class Roster:
     def __init__(self, path: Path, assignment: Assignment, column: str | None = None) -> None:
-        sheet = read_sheet(path, lambda cells: _site(cells) is not None)
+        sheet = read_sheet(path, lambda cells: site_of(cells) is not None)
         if sheet is None:
             raise UsageError(
                 f"{path.name} has no column that says who a student is: it needs a heading such "
                 "as ID, Identifier, Username, Student or Email"
             )
         self._sheet, self._assignment, self._headings = sheet, assignment, sheet.header.cells
-        self.site = _site(self._headings)
+        self.ending = path.suffix or ".csv"
+        self.site = site_of(self._headings)
         letters = list(map(bare, self._headings))
         self.ids = [letters.index(name) for name in IDS if name in letters]
         if not self.ids or (self.site == "moodle" and "identifier" not in letters):
@@ -71,6 +76,18 @@ class Roster:
         name = " ".join(map(row.get, self.names[:1] or self._name_parts)).strip()
         return UNDECODED.sub("\ufffd", name)
 
+    def is_student(self, row: Row) -> bool:
+        """Say whether it is a person's row, and not an average, a repeated header or a dummy."""
+        words = _words(row)
+        # Max and Min are people too, unless the sheet has other statistics.
+        is_extreme = words in (["max"], ["min"]) and any(map(_is_statistic, self.rows))
+        is_dummy = self.site == "canvas" and bare(self.name_of(row)) in (
+            "studenttest",
+            "teststudent",
+        )
+        is_filler = not bare(self.id_of(row)) or row.cells == self._headings
+        return not (_is_statistic(row) or is_extreme or is_dummy or is_filler)
+
     def groups_of(self, row: Row) -> list[str]:
         """Return the cells of a Moodle row that may name its group, in whatever language."""
         # The cell after the identifier is the student's own name.
@@ -85,12 +102,11 @@ class Roster:
     def filled(self, totals: Mapping[int, float]) -> bytes:
         """Return the sheet with these rows' marks, scaled to the column's own maximum."""
         points = self._assignment.points
-        scale = self.maximum / points if self.maximum and points else 1.0
         models = [*filter(None, [self._maxima]), *self.rows]
         cells = [cell for row in models for cell in row.cells[self._column :]]
         mark = "," if any(re.fullmatch(r"[0-9]+,[0-9]{1,2}", cell) for cell in cells) else "."
         values = [
-            (row, figure(round(totals[index] * scale, 2 if scale != 1 else 6)).replace(".", mark))
+            (row, self._scaled(totals[index]).replace(".", mark))
             for index, row in enumerate(self.rows)
             if index in totals and row.get(self._column).casefold() not in EXCUSED
         ]
@@ -102,9 +118,20 @@ class Roster:
             values.insert(0, (self._sheet.header, spreadsheet_text(self._assignment.title)))
         return self._sheet.with_column(self._column, values)
 
+    def replaces(self, index: int, total: float) -> bool:
+        """Say whether entering this total changes a mark that the row has already."""
+        cell = self.rows[index].get(self._column)
+        return bool(NUMBER.fullmatch(cell)) and _number(cell) != float(self._scaled(total))
+
+    def _scaled(self, total: float) -> str:
+        points = self._assignment.points
+        if not self.maximum or points in (0, self.maximum):
+            return figure(total)
+        return figure(round(total * self.maximum / points, 2))
+
     def _choose(self, asked: str | None) -> int:
         """Return the column for the marks. One past the last stands for a new one."""
-        titles = {i: _title(one, self.site) for i, one in enumerate(self._headings) if one}
+        titles = {i: title_of(one, self.site) for i, one in enumerate(self._headings) if one}
         if asked is not None:
             found = [i for i in titles if asked == self._headings[i]]
             found = found or [
@@ -112,12 +139,12 @@ class Roster:
             ]
             return self._only(found, list(titles), f"is called {asked!r}")
         if self.site == "moodle":
-            return _moodle_grade(self._headings) or 0
-        own = [i for i in titles if self._holds_marks(i)]
+            return moodle_grade(self._headings) or 0
+        own = [i for i in titles if holds_marks(self._headings[i], self.site)]
         title = self._assignment.title
         for fits in (
             lambda i: bare(titles[i]) == bare(title),
-            lambda i: i in own and _starts_alike(titles[i], title),
+            lambda i: i in own and starts_alike(titles[i], title),
             lambda i: (
                 own == [i]
                 and 2 * sum(bool(NUMBER.match(row.get(i))) for row in self.rows) <= len(self.rows)
@@ -126,15 +153,6 @@ class Roster:
             if found := list(filter(fits, titles)):
                 return self._only(found, found, f"is called {title!r}")
         return self._only([], own, f"is called {title!r}") if own else len(self._headings)
-
-    def _holds_marks(self, column: int) -> bool:
-        heading = self._headings[column]
-        if self.site == "blackboard":
-            # A total that Blackboard works out is "up to" so many points.
-            return bool(BLACKBOARD_COLUMN.fullmatch(heading)) and ": up to " not in heading.lower()
-        if self.site == "canvas":
-            return bool(CANVAS_COLUMN.fullmatch(heading) and not CANVAS_TOTAL.search(heading))
-        return bare(heading) in MARKS
 
     def _only(self, found: list[int], offered: list[int], wanted: str) -> int:
         if len(found) == 1:
@@ -147,7 +165,7 @@ class Roster:
 
     def _check_rows(self) -> None:
         """A spoilt id, or a row that has slipped sideways, would lose or misplace a mark."""
-        for row in self.rows:
+        for row in filter(self.is_student, self.rows):
             id, remedy = self.id_of(row), "download the sheet again"
             if re.fullmatch(r"(?i)[0-9][.,][0-9]+E\+[0-9]+", id):
                 problem = f"a spreadsheet has rounded the id to {id}"
@@ -165,9 +183,9 @@ class Roster:
         text = self._maxima.get(self._column) if self._maxima else ""
         letters = list(map(bare, self._headings))
         if "maximumgrade" in letters:
-            text = self.rows[0].get(letters.index("maximumgrade"))
+            text = self._first_in(letters.index("maximumgrade"))
         elif self.site == "moodle" and ("identifier" not in letters or "scale" in letters):
-            text = self.rows[0].get(self._column + 1)
+            text = self._first_in(self._column + 1)
         elif found := BLACKBOARD_COLUMN.fullmatch(self._sheet.header.get(self._column)):
             text = found[2] or ""
         if not text:
@@ -176,47 +194,25 @@ class Roster:
             raise UsageError(
                 f"{self._sheet.name} gives the highest mark as {text[:40]!r}; it must be a number"
             )
-        # No site writes three decimals here, so a mark before three digits groups thousands.
-        return float(re.sub(r"[.,](?=[0-9]{3}\b)|[.,](?=.*[.,])", "", text).replace(",", "."))
+        return _number(text)
+
+    def _first_in(self, column: int) -> str:
+        return next(filter(None, (row.get(column) for row in self.rows)), "")
 
 
-def _site(headings: list[str]) -> str | None:
-    """Return whose sheet has these headings, or None if they are not a roster's."""
-    letters = set(map(bare, headings))
-    if _moodle_grade(headings):
-        return "moodle"
-    if "id" in letters and letters & {"section", "sisloginid", "sisuserid"}:
-        return "canvas"
-    if len(headings) > 3 and any(
-        "|" in one and BLACKBOARD_COLUMN.fullmatch(one) for one in headings
-    ):
-        return "blackboard"
-    return "other" if letters & {*IDS} else None
+def _number(text: str) -> float:
+    """No site writes three decimals, so a mark before three digits groups thousands."""
+    return float(re.sub(r"[.,](?=[0-9]{3}\b)|[.,](?=.*[.,])", "", text).replace(",", "."))
 
 
-def _moodle_grade(headings: list[str]) -> int | None:
-    """Find "Grade" in any language: a later heading is "Last modified (grade)"."""
-    letters = list(map(bare, headings))
-    if "identifier" in letters and "grade" in letters:
-        return letters.index("grade")
-    bracketed = {
-        bare(word) for one in headings for word in re.findall(r"\S\s*\(([^\d()]+)\)$", one)
-    }
-    return next(
-        (i for i, one in enumerate(letters) if one in bracketed and len(bracketed) > 1), None
-    )
+def _words(row: Row) -> list[str]:
+    """Return the cells that are neither numbers nor a spreadsheet's errors, in letters alone."""
+    cells = (cell for cell in row.cells if not cell.startswith("#") and not NUMBER.fullmatch(cell))
+    return [bare(cell) for cell in cells if any(map(str.isalpha, cell))]
 
 
-def _title(heading: str, site: str | None) -> str:
-    found = (BLACKBOARD_COLUMN if site == "blackboard" else CANVAS_COLUMN).fullmatch(heading)
-    return found[1] if found else heading
-
-
-def _starts_alike(first: str, second: str) -> bool:
-    """Say whether one title is the other with more words, as "HW 1: trees" is, but not "HW 10"."""
-    words = [re.findall(r"[^\W\d]+|\d+", one.casefold()) for one in (first, second)]
-    shorter, longer = sorted(words, key=len)
-    return any(map(str.isdigit, shorter)) and longer[: len(shorter)] == shorter
+def _is_statistic(row: Row) -> bool:
+    return bool(words := _words(row)) and all(map(STATISTIC.fullmatch, words))
 
 
 def _is_points_row(row: Row) -> bool:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
+
 from conformance.catalogue import find_spec
 from conformance.errors import UsageError
 from conformance.grading import starter
@@ -27,7 +29,7 @@ seed = "{seed}"  # the hidden cases are drawn from this secret
 # memory_mb = 1024
 # submission_mb = 100
 # banned = ["sklearn"]        # a library's own version of the method is banned anyway
-# due = 2030-01-31T23:59:00
+# due = 2030-01-31T23:59:00+00:00  # with the course's offset from UTC
 # late_penalty = 0.1          # the share of the marks that is lost, once
 # late_penalty_per_day = 0.1
 """
@@ -59,7 +61,7 @@ def create(folder: Path, methods: Sequence[str], title: str | None = None) -> li
             ("require", [one.id for one in spec.capabilities]),
         ):
             toml += f"# {key} = {json.dumps(ids)}\n" if ids else ""
-    title = title or folder.resolve().name or "Assignment"
+    title = (title or "").strip() or folder.resolve().name or "Assignment"
     solution = standalone({question.symbol: spec.reference for question, spec in pairs})
     files = {
         "assignment.toml": HEAD.format(format=FORMAT, title=_quoted(title), seed=new_secret())
@@ -72,10 +74,10 @@ def create(folder: Path, methods: Sequence[str], title: str | None = None) -> li
         raise UsageError(f"{folder / existing[0]} exists already; choose another folder")
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
+        (folder / name).touch(0o666 if name.startswith("starter") else 0o600)
         (folder / name).write_text(text, encoding="utf-8")
     return [folder / name for name in files]
 
 
 def _quoted(text: str) -> str:
-    """JSON's strings are TOML's too."""
-    return json.dumps(text, ensure_ascii=False)
+    return msgspec.toml.encode({"a": text}).decode().removeprefix("a = ").rstrip("\n")

@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 from conformance.grading.assignment import Question
 from conformance.interface import Observation
@@ -23,31 +24,25 @@ def script(title: str, questions: Questions) -> str:
 
 
 def notebook(title: str, questions: Questions) -> str:
-    cells = [("markdown", f"# {title}"), ("code", "import numpy as np")]
-    for question, spec in questions:
-        cells += [
-            ("markdown", f"## {question.name} ({question.points:g} points)"),
-            ("code", stub(question, spec)),
-        ]
-    unrun: dict[str, object] = {"execution_count": None, "outputs": []}
-    content = {
-        "cells": [
-            {
-                "cell_type": kind,
-                "id": f"cell-{number}",
-                "metadata": {},
-                "source": text.splitlines(True),
-            }
-            | (unrun if kind == "code" else {})
-            for number, (kind, text) in enumerate(cells)
-        ],
-        "metadata": {
-            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}
-        },
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
+    cells = [_cell("markdown", f"# {title}"), _cell("code", "import numpy as np")]
+    cells += [cell for pair in questions for cell in question_cells(*pair)]
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    return notebook_text(
+        {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}
+    )
+
+
+def notebook_text(content: dict[str, Any]) -> str:
     return json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+
+
+def question_cells(question: Question, spec: Spec) -> list[dict[str, Any]]:
+    return [_cell("markdown", f"## {question.name}"), _cell("code", stub(question, spec))]
+
+
+def _cell(kind: str, text: str) -> dict[str, Any]:
+    cell = {"cell_type": kind, "metadata": {}, "source": text.splitlines(True)}
+    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
 
 
 def stub(question: Question, spec: Spec) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from conformance.render.document import Outcome, Suite, Table, text_of
+from conformance.render.document import Suite, Table, TestCase, text_of
 from conformance.render.escape import one_line, visible
 
 
@@ -31,10 +31,10 @@ def write(suites: Sequence[Suite]) -> str:
 def listing(title: str, table: Table) -> Suite:
     """Return a table that judges nothing as a suite of skipped tests, one per row."""
     rows = [[text_of(cell) for cell in row] for row in table.rows]
-    return Suite(title, [Outcome(name, "skipped", "; ".join(rest)) for name, *rest in rows])
+    return Suite(title, [TestCase(name, "skipped", "; ".join(rest)) for name, *rest in rows])
 
 
-def _counts(outcomes: Sequence[Outcome]) -> dict[str, str]:
+def _counts(outcomes: Sequence[TestCase]) -> dict[str, str]:
     kinds = [one.kind for one in outcomes]
     return {
         "tests": str(len(kinds)),

@@ -111,7 +111,7 @@ class Document(Struct):
         return blocks
 
 
-class Outcome(Struct):
+class TestCase(Struct):
     """One test, as JUnit has it."""
 
     name: str
@@ -122,7 +122,7 @@ class Outcome(Struct):
 
 class Suite(Struct):
     name: str
-    outcomes: Sequence[Outcome]
+    outcomes: Sequence[TestCase]
     properties: Sequence[tuple[str, str]] = ()
     output: str = ""
 

@@ -44,6 +44,7 @@ def last(old, new):
         (toml(top="late_penalty = 10"), "line 2, late_penalty"),
         (toml(top="format = 2"), "later release"),
         (toml(each='accept = ["nat"]'), "line 8, .*nearest is 'nats'"),
+        (TWO.replace('"test"', "“test”"), "line 2.*a left double quotation mark"),
         (TWO.replace('"test"', "test"), "not valid TOML.*line 2"),
         (
             'title = "t"\nquestion = [\n{name="a", method="f1", symbol="f", points=1},\n{nme="b"}]',

@@ -75,3 +75,24 @@ def test_a_result_stored_in_the_first_format_still_opens(tmp_path):
         json.dumps({"format": 1, "outcomes": [outcome]})
     )
     assert room.grade().result("s1") == ("graded", 1.17)
+
+
+def test_a_rerun_destroys_no_edit_and_leaves_no_outdated_report(tmp_path):
+    roster = write(tmp_path, {"roster.csv": "ID,Homework 1\ns1,7\ns2,10\n"}) / "roster.csv"
+    room = Classroom(tmp_path, {"s1.py": RIGHT, "s2.py": RIGHT}).grade(roster=roster)
+    assert room.graded.warnings[-1].endswith("which the sheet replaces: s1.")
+    assert room.grade(roster=roster).graded.earlier is None
+
+    edits = {"grades.csv": "by hand", "gradebook.csv": "by hand", "feedback/s1.html": "by hand"}
+    write(room.out, edits)
+    (room.submissions / "s2.py").unlink()
+    room.grade()
+    earlier = room.out / "earlier" / "1"
+    assert {name: (earlier / name).read_text() for name in edits} == edits
+    assert (earlier / "feedback" / "s2.html").exists() and list(room.rows) == ["s1"]
+    assert [one.name for one in room.out.glob("feedback/*")] == ["s1.html"]
+    assert not (room.out / "gradebook.csv").exists()
+
+    write(room.out, {"grades.csv": "again"})
+    assert (room.grade().graded.earlier / "grades.csv").read_text() == "again"
+    assert (earlier / "grades.csv").read_text() == "by hand"

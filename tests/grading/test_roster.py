@@ -148,3 +148,33 @@ def test_another_assignments_marks_are_never_overwritten(tmp_path):
 def test_a_sheet_that_cannot_be_used_says_why(tmp_path, content, cause):
     with pytest.raises(UsageError, match=cause):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Average,,3.5",
+        ",Class average:,#DIV/0!",
+        "Max,,4\nMean,,3",
+        "8203,Total,7",
+        "ID,Name,Quiz",
+        "-,-,-",
+    ],
+)
+def test_a_footer_is_not_a_missing_student(tmp_path, footer):
+    sheet = f"ID,Name,Quiz\n4101,Student 1,3\ns2,Sum,4\n{footer}\n"
+    assert list(fill(read(tmp_path, sheet), layout="plain")[1]) == ["s2"]
+
+
+def test_a_student_may_be_called_max_and_canvass_test_student_is_nobody(tmp_path):
+    assert list(fill(read(tmp_path, "Username\nmax\nmin\n"), layout="plain")[1]) == ["max", "min"]
+    assert list(fill(read(tmp_path, CANVAS + '"Student, Test",4999,,x,ML 01,,,\n'))[1]) == ["4102"]
+
+
+@pytest.mark.parametrize("id", ["4,101", "4.101", "4 101", "4101.0"])
+def test_an_id_that_a_spreadsheet_took_for_a_number_is_found(tmp_path, id):
+    assert fill(read(tmp_path, f"ID;Grade\n{id};\n"))[0].decode() == f"ID;Grade\n{id};4.5\n"
+
+
+def test_the_maximum_is_found_below_an_empty_cell(tmp_path):
+    assert read(tmp_path, MOODLE.replace("9.00", "", 1).replace("9.00", "100")).maximum == 100

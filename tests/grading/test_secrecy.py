@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
+from conformance.catalogue import find_spec
 from conformance.errors import UsageError
 from conformance.grading.assignment import load_assignment
 from conformance.grading.seed import secret_of
+from conformance.grading.solution import standalone
 from conformance.runner import launcher
 from tests.grading.classroom import NUMPY, RIDGE, RIGHT, Classroom, toml, write
 
@@ -43,7 +45,6 @@ def test_nothing_that_is_written_depends_on_the_hidden_cases(tmp_path):
 
 
 def test_answers_that_are_right_only_on_public_cases_lose_marks(tmp_path):
-    from conformance.catalogue import find_spec
     from conformance.engine.bank import draw_cases
 
     cases = [case for seed in range(3) for case in draw_cases(find_spec("ridge"), seed)]
@@ -102,3 +103,11 @@ def test_names_that_are_not_ascii_survive_a_locale_that_is(tmp_path):
     subprocess.run([*command, "--out", room.out], env=os.environ | plain, check=True)
     assert room.result("学生1") == ("graded", 10)
     assert "課題.py" in room.page("学生1")
+
+
+def test_a_pasted_reference_is_pointed_out(tmp_path):
+    pasted = standalone({"Ridge": find_spec("ridge").reference}) + RIGHT
+    files = {"s1.py": pasted, "s2.py": RIGHT + RIDGE}
+    room = Classroom(tmp_path, files, toml("ridge", "entropy")).grade()
+    assert room.result("s1") == ("graded", 10, 10)
+    assert room.graded.warnings[0].endswith("the reference's own text in them: s1.")
