@@ -6,6 +6,7 @@ import numpy as np
 
 from reference.clustering.dbscan import DBSCAN
 from reference.clustering.gaussian_mixture import GaussianMixture
+from reference.discriminants.fisher_discriminant import FisherDiscriminant
 from reference.kernels.svm import SVM
 from reference.projection.tsne import TSNE
 from reference.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -692,3 +693,79 @@ class GivesUpOnSmallSteps(DualWithAVagueCost):
 def of_the_last_column(data):
     """entropy"""
     return of_a_list(list(data[:, -1]))
+
+
+class OneRowWithItsNeighbours:
+    """knn_classifier"""
+
+    def __init__(self, n_neighbors):
+        self.k = n_neighbors
+
+    def fit(self, X, y):
+        self.X, self.y = X, y
+
+    def predict(self, X):
+        nearest = np.linalg.norm(self.X - X, axis=1).argsort()[: self.k]
+        return np.bincount(self.y[nearest]).argmax(), self.X[nearest]
+
+
+class ModelPerClass:
+    """logistic_regression"""
+
+    def fit(self, X, y):
+        self.thetas = np.transpose([_newton(_ones(X), y[:, j]) for j in range(y.shape[1])])
+
+    def predict(self, X):
+        return _sigmoid(_ones(X) @ self.thetas)
+
+
+class TuplePerComponent:
+    """gaussian_mixture"""
+
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X):
+        fitted = GaussianMixture(self.k).fit(X)
+        self.pi_k = fitted.weights_
+        self.params = list(zip(fitted.means_, fitted.covariances_, strict=True))
+
+
+class CountsOutputsAsD:
+    """pca"""
+
+    def fit(self, X, d):
+        self.mean, self.V = X.mean(axis=0), _axes(X)[:d]
+
+    def predict(self, x):
+        return self.V @ (x - self.mean)
+
+
+class CountsInputsAsD:
+    """pca"""
+
+    def __init__(self, d):
+        self.V = np.zeros((d, d))
+
+    def fit(self, X):
+        self.mean, self.V[:] = X.mean(axis=0), np.linalg.eigh(np.cov(X.T))[1][:, ::-1]
+
+    def transform(self, X):
+        return (X - self.mean) @ self.V
+
+
+class OneHotDiscriminant(FisherDiscriminant):
+    """fisher_discriminant"""
+
+    def fit(self, X, y):
+        return super().fit(X, y.argmax(axis=1))
+
+
+class FramesUnderTheContractsNames:
+    """dbscan"""
+
+    def __init__(self, eps, min_samples):
+        self.inner = DBSCAN(eps, min_samples)
+
+    def fit(self, X):
+        self.labels_ = self.inner.fit(X.iloc[:, :].to_numpy()).labels_

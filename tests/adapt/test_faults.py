@@ -212,3 +212,25 @@ class Model(DualWithAVagueCost):
 """
     record = check("svm", text)
     assert record.verdict == "deviates", account(record)
+
+
+def test_a_renamed_count_is_confirmed_by_the_embedding_that_is_returned():
+    class Model:
+        def __init__(self, n_dimensions, perplexity):
+            self.k = n_dimensions
+
+        def fit_transform(self, X):
+            return X[:, : self.k]
+
+    (guess,) = bind(Model, find_spec("tsne").interface, Source("")).loaded.guesses
+    assert (guess.value, guess.confirmed) == ("n_dimensions", True)
+
+
+def test_a_crash_on_one_probe_leaves_no_doubt_about_a_name():
+    text = """
+def Model(X, k):
+    assert X.shape != (30, 3) or np.linalg.eigvalsh(np.cov(X.T))[1] < 1
+    return np.arange(len(X)) % k
+"""
+    record = check("kmeans", text)
+    assert [one.confirmed for one in record.guesses if one.subject == "n_clusters"] == [True]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from conformance.child.adapt import names
-from conformance.child.adapt.links import NONE, Links, filler_for
+from conformance.child.adapt.links import FEATURE_COUNT, NONE, Links, filler_for
 from conformance.child.adapt.names import is_like, ranked
 from conformance.child.adapt.pinning import JITTER, LOOSEST_TOLERANCE, pin_stopping_rules
 from conformance.child.adapt.reading import REQUIRED, is_number
@@ -66,7 +66,7 @@ def link_leftovers(
 ) -> None:
     """Give each required parameter that no name matched an argument that nothing else claims."""
     for name, one in _keyword_parameters(interface).items():
-        if one.optional or name in links.taken or name in choices:
+        if name in links.taken or name in choices:
             continue
         free = {own: value for own, value in links.free(links.defaults).items() if own not in data}
         starts = ranked(free, (), [names.STARTING_CENTRES]) if name == "n_clusters" else []
@@ -74,7 +74,12 @@ def link_leftovers(
         alike = [
             own for own, value in free.items() if type(value) in (kind, int) and not filler_for(own)
         ]
-        if found := starts or _unfilled(free) or (alike if len(alike) == 1 else []):
+        found = [] if one.optional else starts or _unfilled(free) or alike * (len(alike) == 1)
+        if name == "n_components" and interface.role == "transformer":
+            # A name such as d counts the features that come out as often as those that go in.
+            sizes = [own for own in free if filler_for(own) == FEATURE_COUNT]
+            found += [own for own in sizes if free[own] is REQUIRED or not one.optional]
+        if found:
             links.taken[name] = found[0]
             links.unnamed.add(name)
 

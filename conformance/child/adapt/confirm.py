@@ -8,7 +8,7 @@ import numpy as np
 from conformance.child.adapt import names
 from conformance.child.adapt.conversions import INVERSE, unit_of
 from conformance.child.adapt.instances import configured_values
-from conformance.child.adapt.links import NONE
+from conformance.child.adapt.links import FEATURE_COUNT, NONE, filler_for
 from conformance.child.adapt.measures import (
     answers,
     count_of,
@@ -108,12 +108,18 @@ class Confirmation:
             self.assumed.add("max_depth")
             self.guesses.append(Guess("max_depth", "unlimited", bool(is_exact), evidence))
 
+    def _is_filler(self, name: str, own: str) -> bool:
+        """Say whether the argument, if it is not this parameter, is the number of features."""
+        return name in self._links.unnamed and filler_for(own) == FEATURE_COUNT
+
     def _fit(self, sample: Sample, **params: Any) -> Fit:
         return self.prober.fit(self._plan, sample, **(self.outcome.effort | params))
 
     def _confirm(self, name: str, own: str, optional: bool) -> None:
         """Fit at two values of the parameter."""
-        can_be_dropped = optional and self._links.defaults.get(own) is not REQUIRED
+        can_be_dropped = self._is_filler(name, own) or (
+            optional and self._links.defaults.get(own) is not REQUIRED
+        )
         if not self.outcome.found and can_be_dropped and own != name and name not in names.KNOBS:
             # This very guess may be what makes it fail.
             self.revisions[name] = NONE
@@ -125,9 +131,10 @@ class Confirmation:
         if name == "C":
             # Small weights, at which a fixed step is stable whichever way they count.
             usual, other = (100.0, 2.0) if name in self._plan.conversions else (0.5, 0.01)
-        sample = hard(self._plan.interface)
-        fits = [self._fit(sample, **given, **{name: value}) for value in (usual, other)]
-        both_fail = all(isinstance(one.outcome, Failed) for one in fits)
+        for sample in (hard(self._plan.interface), easy(self._plan.interface)):
+            fits = [self._fit(sample, **given, **{name: value}) for value in (usual, other)]
+            if not (both_fail := all(isinstance(one.outcome, Failed) for one in fits)):
+                break
         if both_fail and can_be_dropped and not given:
             self.revisions[name] = NONE
         elif name == "kernel" and not both_fail:
@@ -161,6 +168,8 @@ class Confirmation:
             self._add(name, False, "by its name, which does not say which way it counts")
         elif is_unnamed:
             is_shown = has_effect and _acts_as(name, fits)
+            if not is_shown and self._is_filler(name, own):
+                self.revisions[name] = NONE
             self._add(name, is_shown, f"no other argument is left, and {evidence}")
         else:
             # An argument that a kernel or option leaves idle is no reason to doubt its name.

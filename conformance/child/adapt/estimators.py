@@ -15,6 +15,12 @@ from conformance.child.adapt.plan import CODINGS, LAYOUTS, Plan, key
 from conformance.child.adapt.probing import Prober
 from conformance.child.adapt.shapes import Shape, Shapes
 
+CODINGS_BY_ROLE = {
+    "classifier": CODINGS,
+    "regressor": ("0/1", "column"),
+    "transformer": ("0/1", "column", "one-hot"),
+}
+
 
 def search(shapes: Shapes) -> Outcome:
     """Return the first plan that gives a right answer, or else the one that comes nearest."""
@@ -42,33 +48,31 @@ def search(shapes: Shapes) -> Outcome:
 
 
 def _needs_no_probe(shapes: Shapes, shape: Shape) -> bool:
-    """Labels must be probed for. Otherwise the names may show that it follows the contract."""
+    """Targets must be probed for. Otherwise the names may show that it follows the contract."""
     interface, original = shapes.interface, shapes.prober.original
-    if interface.role in ("classifier", "regressor") or shape.is_foreign or shapes.choices:
+    takes_targets = "y" in interface.inputs and interface.role in CODINGS_BY_ROLE
+    if takes_targets or shape.is_foreign or shapes.choices:
         return False
     kind = reading.definition(original)
     if not isinstance(kind, type) or reading.final_step(original) is not original:
         return False
     mentioned = {*dir(kind), *reading.names_in(original)}
+    if mentioned & names.OF_FRAMES:
+        return False
     for one in interface.observations.values():
         if one.kind == "call" and reading.has_method(kind, one.name):
-            taken = reading.method_signature(kind, one.name)
-            if len(taken.required) != len(one.arguments):
+            if len(reading.method_signature(kind, one.name).required) != len(one.arguments):
                 return False
-        elif (
-            key(one)
-            and one.name not in mentioned
-            and (not one.optional or names.ranked(mentioned, one.aliases))
-        ):
-            return False
+        elif key(one) and one.name not in mentioned:
+            patterns = names.ATTRIBUTES.get(one.name, ()) if one.aliases else ()
+            if not one.optional or names.ranked(mentioned, one.aliases, patterns):
+                return False
     return True
 
 
 def _variants(shape: Shape, choices: dict[str, str]) -> Iterator[Plan]:
     plan = replace(shape.plan, constant=choices.get("constant", "none"))
-    codings = {"classifier": CODINGS, "regressor": ("0/1", "column")}.get(
-        plan.interface.role, ("0/1",)
-    )
+    codings = CODINGS_BY_ROLE[plan.interface.role] if "y" in plan.interface.inputs else ("0/1",)
     takes_table = "$table" in plan.build + plan.train + shape.direct
     for layout in [choices["layout"]] if "layout" in choices else LAYOUTS:
         for coding in [choices["labels"]] if "labels" in choices else codings:

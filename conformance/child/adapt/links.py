@@ -10,6 +10,7 @@ from conformance.child.adapt.reading import REQUIRED, Signature
 from conformance.child.adapt.samples import DEFAULTS, VALUES
 
 NONE = "none"
+FEATURE_COUNT = "$d"
 DRAWN_ROWS = "$rows[np.random.choice(len($rows), $n_clusters, replace=False)]"
 
 

@@ -46,8 +46,7 @@ def _held(fit: Fit) -> list[Any]:
     """Return the model's attributes, and what the fitting returned."""
     if isinstance(fit.outcome, Failed):
         return []
-    model = vars(fit.outcome).get("model", fit.outcome)
-    result = vars(fit.outcome).get("result")
+    model, result = map(vars(fit.outcome).get, ("model", "result"))
     return [
         *getattr(model, "__dict__", {}).values(),
         *(result if isinstance(result, tuple) else [result]),

@@ -12,6 +12,14 @@ _PENALTY = (
 )
 GENERATOR = "rand|p?rng|(random|rand)?(gen|generator)"
 
+
+def _qualified(pattern: str) -> str:
+    """Return a pattern that also takes names such as best_means, pi_k and mean_vector."""
+    before = "best|final|fitted|clusters?|comp(onent)?s?|class|gaussian|mixture|k"
+    after = "k|hat|list|arr(ay)?|vec(tor)?s?|mat(rix|rices)?|points"
+    return f"({before})?({pattern})({after})?"
+
+
 # In order of preference.
 KNOBS = {
     "max_iter": (
@@ -95,16 +103,35 @@ CALLS = {
     "predict_proba": ("(get|predict)?(class)?(proba?s?|probabilit(y|ies))",),
     "transform": ("project|reduce|transformdata|applytransform",),
 }
+# A list that has a tuple of parameters per component.
+RECORDS = "param(eter)?s|thetas?|components|clusters|gaussians|mixtures?"
 ATTRIBUTES = {
     "labels_": (
         "(get|sample|cluster)?(labels?|assignments?|assigned|ids|idx)",
         r"\w*(clust|label|assign|member|classif|group|resp)\w*|y|z|r",
     ),
-    "cluster_centers_": ("(final|best|cluster)?(centroids?|cent(er|re)s|means)|mus?",),
-    "weights_": (r"weights?|pis?|phi|priors?|alphas?|mix\w*",),
-    "means_": ("means?|mus?|cent(er|re)s|centroids",),
-    "covariances_": (r"cov\w*|sigmas?",),
-    "components_": (r"(principal)?(components|axes)|eig(en)?vec(tor)?s",),
+    "cluster_centers_": (_qualified("centroids?|cent(er|re)s?|means|mus?"),),
+    "weights_": (
+        r"weights?|pis?|phi|priors?|alphas?|mix\w*",
+        _qualified(
+            r"weights?|w|p|pis?|phis?|priors?|alphas?|taus?|lambdas?|coef\w*|prob\w*|proportions?"
+        ),
+        RECORDS,
+    ),
+    "means_": (
+        "means?|mus?|cent(er|re)s|centroids",
+        _qualified("m|u|means?|mus?|mius?|cent(er|re)s?|centroids?"),
+        RECORDS,
+    ),
+    "covariances_": (
+        r"cov\w*|sigmas?",
+        _qualified(r"s|c|cov\w*|sig(ma)?s?|var(iance)?s?"),
+        RECORDS,
+    ),
+    "components_": (
+        r"(principal)?(components|axes)|eig(en)?vec(tor)?s",
+        "(linear)?discriminants|proj(ection)?(matrix)?|w",
+    ),
     "": (r"embedding|scores|factors|y|\w*(projected|transformed|reduced)\w*",),
 }
 
@@ -155,6 +182,8 @@ DRAWING = r"(do|show|with|enable)?(plot|visuali[sz]|draw|display|animat)\w*|show
 # An argument that chooses between classifying and regressing.
 TASK = r"(is|ml|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"
+# Attributes that a DataFrame has and an array lacks.
+OF_FRAMES = {"iloc", "loc", "columns", "values", "to_numpy", "iterrows"}
 # Code that treats the first weight as the intercept.
 FIRST_IS_SPECIAL = r"\[1:(, ?:)?\]|\[0(, ?0|\]\[0)?\] *= *0"
 SHARES = r"p|q|pk|ps|dist|\w*(prob|proportion|share|fraction|distribution)\w*"

@@ -103,24 +103,33 @@ class Finder:
             else chosen
         )
 
-    def predictions(self, name: str, aliases: Sequence[str] = ()) -> list[str]:
-        """Return the readers that may answer a batch of queries, also a row at a time."""
+    def predictions(self, name: str, aliases: Sequence[str] = ()) -> Iterator[str]:
+        """Yield the readers that may answer a batch of queries, also a row at a time."""
         found = self.calls(name, aliases)
         if name in self.choices:
-            return found
-        result = self.roots().get("self.result")
+            yield from found
+            return
         found += [self.direct] if self.direct else []
-        found += ["self.result($query)"] if callable(result) and not found else []
+        if not found and callable(self.roots().get("self.result")):
+            found = ["self.result($query)"]
+        yield from found
+        for reader in (one for one in found if "$query" in one):
+            if self._may_take_one_row(name, reader):
+                single = reader.replace("$query", "x")
+                answers = self.fit.value(f"[{single} for x in $query]")
+                for part in parts(single, answers[0] if isinstance(answers, list) else answers):
+                    yield f"[{part.reader} for x in $query]"
+
+    def can_answer(self, name: str, aliases: Sequence[str] = ()) -> bool:
+        return next(self.predictions(name, aliases), None) is not None
+
+    def _may_take_one_row(self, name: str, reader: str) -> bool:
+        """With the contract's very names, one plain answer to a whole batch is a fault."""
         model = self.roots().get("self.model")
-        takes_batch = (
-            not self.is_foreign
-            and has_method(model, name)
-            and "X" in method_signature(model, name).defaults
+        is_promised = has_method(model, name) and "X" in method_signature(model, name).defaults
+        return (
+            self.is_foreign or not is_promised or isinstance(self.fit.value(reader), tuple | Failed)
         )
-        by_row = [
-            f"[{one.replace('$query', 'x')} for x in $query]" for one in found if "$query" in one
-        ]
-        return found if takes_batch else found + by_row
 
     def places(self) -> list[Place]:
         """Return what the fitting returned, its parts, and then the model's attributes."""
@@ -221,7 +230,7 @@ def _within(place: Place, depth: int) -> Iterator[Place]:
             if type(one) is str
         ]
     elif isinstance(value, tuple | list) and 0 < len(value) <= MAX_ITEMS:
-        yield from _fields(reader, value)
+        yield from _fields(reader, name, value)
         inner = parts(reader, tuple(value)) if reader == "self.result" else []
     elif hasattr(value, "__dict__") and not hasattr(value, "__array__") and reader.count(".") == 1:
         inner = [
@@ -233,8 +242,15 @@ def _within(place: Place, depth: int) -> Iterator[Place]:
         yield from _within(one, depth - 1)
 
 
-def _fields(reader: str, items: Sequence[Any]) -> Iterator[Place]:
-    """Yield each field of a list that has a dict or an object per cluster."""
+def _fields(reader: str, whole: str, items: Sequence[Any]) -> Iterator[Place]:
+    """Yield each field of a list that has a tuple, a dict or an object per cluster."""
+    if all(
+        isinstance(one, tuple | list) and len(one) == len(items[0]) <= MAX_ITEMS for one in items
+    ):
+        for index, column in enumerate(
+            zip(*items, strict=True) if is_like(whole, names.RECORDS) else ()
+        ):
+            yield Place(f"[one[{index}] for one in {reader}]", whole, list(column))
     is_dict = isinstance(items[0], dict)
     records: list[Any] = [item if is_dict else getattr(item, "__dict__", None) for item in items]
     if all(isinstance(one, dict) and one.keys() == records[0].keys() for one in records):

@@ -86,11 +86,14 @@ class Plan:
         inputs = ", ".join(self.interface.inputs)
         return re.fullmatch(rf"original\({inputs}(, \w+=.*)?\)", self.train) is not None
 
-    def source(self) -> str:
-        """Return standalone Python that defines adapt(original)."""
+    def source(self, wrapped: bool = False) -> str:
+        """Return standalone Python that defines adapt(original).
+
+        `wrapped` asks for a class, which keeps what fitting returns, even where a renaming would do.
+        """
         if self.interface.role == "function":
             body = self._function(self.interface.inputs, self.train)
-        elif self._only_renames():
+        elif self._only_renames() and not wrapped:
             body = self._function((), self.build)
         else:
             body = self._class()

@@ -58,7 +58,7 @@ class Prober:
         made: list[Any] = []
 
         def remembering(*inputs: Any, **keywords: Any) -> Any:
-            made.append(adapted(plan.source(), self.original)(*inputs, **keywords))
+            made.append(adapted(plan.source(wrapped=True), self.original)(*inputs, **keywords))
             return made[0]
 
         given = {

@@ -1,6 +1,6 @@
 """Reads the predictions of classifiers and regressors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import permutations
 from typing import Any
@@ -21,8 +21,9 @@ WEIGHTS = r"w|weights?|thetas?|betas?|coefs?|coefficients|params?|b|bias|interce
 
 def classifier(finder: Finder, wanted: Observation) -> Found | None:
     """Find the call that gives the classes, in whatever form."""
-    readers = finder.predictions(wanted.name, wanted.aliases) or finder.calls("predict_proba")
-    if not readers:
+    if finder.can_answer(wanted.name, wanted.aliases):
+        readers: Iterable[str] = finder.predictions(wanted.name, wanted.aliases)
+    elif not (readers := finder.calls("predict_proba")):
         return _best(_from_weights(finder, wanted.name))
     return _best(
         _decoded(finder, wanted.name, part.reader, part.value)
@@ -33,11 +34,10 @@ def classifier(finder: Finder, wanted: Observation) -> Found | None:
 
 def regressor(finder: Finder, wanted: Observation) -> Found | None:
     """Find the call that gives a number per query."""
-    readers = finder.predictions(wanted.name, wanted.aliases)
-    if not readers:
+    if not finder.can_answer(wanted.name, wanted.aliases):
         return _best(_from_weights(finder, wanted.name))
     truth = finder.fit.sample.truth
-    for reader in readers:
+    for reader in finder.predictions(wanted.name, wanted.aliases):
         for part in parts(reader, finder.fit.value(reader)):
             if shaped(part.value, len(truth)) is not None:
                 guesses = _guess(finder, wanted.name, part.reader, "gives a number per row")
@@ -104,6 +104,8 @@ def _decoded(finder: Finder, name: str, reader: str, value: Any) -> Found | None
             if is_raw or (output == "probabilities" and _averages(finder, reader))
             else output
         )
+    elif output == "probabilities" and "output" not in finder.choices:
+        output = "scores" if _is_one_against_rest(finder, reader) else output
     found = Found(
         guesses=guesses, needs_proof=output in ("probabilities", "scores") and values.ndim == 1
     )
@@ -139,6 +141,18 @@ def _averages(finder: Finder, reader: str) -> bool:
     doubled = fit.sample._replace(data=fit.sample.data | {"y": 2 * fit.sample.data["y"]})
     values = fit.prober.fit(fit.plan, doubled, **fit.params).numbers(reader)
     return values is not None and bool((values > 1).any())
+
+
+def _is_one_against_rest(finder: Finder, reader: str) -> bool:
+    """A model per class gives shares that add up to 1 for two classes, but not for three."""
+    fit = finder.fit
+    table = fit.prober.fit(fit.plan, three_classes(), **fit.params).numbers(reader)
+    return (
+        table is not None
+        and table.ndim == 2
+        and _output_of(table, "") == "scores"
+        and not _is_whole(table)
+    )
 
 
 def _is_whole(values: Any) -> bool:

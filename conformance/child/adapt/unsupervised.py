@@ -86,7 +86,8 @@ def _is_per_cluster(value: Any, n: int, is_member: Callable[[Any], bool]) -> boo
 def projection(finder: Finder, wanted: Observation) -> Found | None:
     """Find how new rows are projected: by a call, as the training rows are, or by the axes."""
     name, fit = wanted.name, finder.fit
-    found = _by_call(finder, wanted) or _by_scores(finder, wanted) or _by_axes(finder, name)
+    ways = (_by_call, _by_scores, _by_prediction, _by_axes)
+    found = next(filter(None, (way(finder, wanted) for way in ways)), None)
     counts = [one for one in fit.plan.interface.parameters if one.name == "n_components"]
     if not found or not counts or counts[0].optional or "n_components" in finder.links.taken:
         return found
@@ -104,7 +105,7 @@ def projection(finder: Finder, wanted: Observation) -> Found | None:
 def _by_call(finder: Finder, wanted: Observation) -> Found | None:
     name, fit = wanted.name, finder.fit
     plain, lengths = forwarded(fit.plan.interface, name), fit.lengths()
-    for reader in finder.calls(name, wanted.aliases):
+    for reader in finder.predictions(name, wanted.aliases):
         if reader == plain and not finder.is_foreign:
             return Found({name: reader}, score=1.0)
         value = None if "$y" in reader else fit.value(reader)
@@ -137,8 +138,22 @@ def _by_scores(finder: Finder, wanted: Observation) -> Found | None:
     return Found({name: reader}, guesses, score=float(is_affine), needs_proof=True)
 
 
-def _by_axes(finder: Finder, name: str) -> Found | None:
+def _by_prediction(finder: Finder, wanted: Observation) -> Found | None:
+    """`predict` is the projection if it is affine, as classes and probabilities are not."""
     fit = finder.fit
+    X_new = fit.sample.data["X_new"]
+    for reader in () if finder.has(wanted.name) else finder.predictions("predict"):
+        if upright := _upright(finder, Place(reader, "", fit.value(reader)), len(X_new)):
+            near, middle, far = (fit.numbers(upright, factor * X_new) for factor in (0, 1, 2))
+            is_read = all(np.shape(one) == middle.shape for one in (near, far))
+            if is_read and (middle % 1).any() and np.allclose(near + far, 2 * middle, atol=1e-4):
+                guesses = {wanted.name: (finder.shown(upright), "it is affine in the rows")}
+                return Found({wanted.name: upright}, guesses, score=1.0)
+    return None
+
+
+def _by_axes(finder: Finder, wanted: Observation) -> Found | None:
+    name, fit = wanted.name, finder.fit
     k, d, X = fit.lengths()["k"], fit.lengths()["d"], fit.sample.data["X"]
     for one in () if finder.has(name) else finder.named("components_"):
         columns, rows = f"np.reshape({one.reader}, ($d, -1))", f"np.transpose({one.reader})"
