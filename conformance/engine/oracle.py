@@ -78,7 +78,7 @@ class Oracle:
         def remember(name: str, compute: Callable[[], Any]) -> Any:
             return memo.get(_key(seen, reading) + name.encode(), compute)
 
-        outputs = against or partial(self._outputs, seen, reading, memo)
+        outputs = against or partial(self._expected, seen, reading, memo)
         return Trial(
             seen,
             got,
@@ -89,6 +89,13 @@ class Oracle:
         """Return the reference's outputs."""
         reading = reading.on(case)
         return self._outputs(reading.translate(self.spec, case), reading, self._memo(case, reading))
+
+    def _expected(self, seen: Case, reading: Reading, memo: Memo) -> Outputs:
+        """A judge that finds nothing to compare with is silent, which would pass any candidate."""
+        outputs = self._outputs(seen, reading, memo)
+        if outputs.answer.failure and not reading.mistake and not seen.situation:
+            raise RuntimeError(f"the reference has no answer. {outputs.form.message}")
+        return outputs
 
     def _outputs(self, seen: Case, reading: Reading, memo: Memo) -> Outputs:
         key = _key(seen, reading)

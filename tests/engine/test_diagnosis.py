@@ -124,3 +124,14 @@ def test_the_twin_audits_but_does_not_decide(monkeypatch):
     assert record.verdict == "conforms"
     assert minimiser.candidate_vs_reference.agreeing == minimiser.cases
     assert minimiser.candidate_vs_twin.agreeing == minimiser.reference_vs_twin.agreeing < 3
+
+
+def test_a_reference_that_has_no_answer_passes_nobody(monkeypatch):
+    def refuse(self, X, y):
+        raise TypeError("broken")
+
+    monkeypatch.setattr("reference.linear.lasso.Lasso.fit", refuse)
+    monkeypatch.setattr(find_spec("lasso"), "conventions", [])
+    record = judge("lasso", "reference.linear.lasso:Lasso", seed=78)
+    assert record.verdict == "error", account(record)
+    assert "the reference has no answer" in record.summary
