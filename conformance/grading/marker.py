@@ -64,7 +64,7 @@ class Marker:
         so_far: Callable[[list[Outcome]], None] = lambda outcomes: None,
     ) -> list[Outcome]:
         """Return an outcome per question. `so_far` hears of them as they come."""
-        code, files = Code(files), files | self._plan.adapters
+        code = Code(files)
         tries: list[Try] = []
         for index in range(len(self._plan.tasks)):
             tries.append(self._best(index, code, files, {}))
@@ -148,7 +148,7 @@ class Marker:
         source = Source(
             f"{place}:{target.symbol}",
             task.adapter,
-            files=files,
+            files=files | self._plan.adapters if task.adapter else files,
             import_paths=import_folders(files),
             swaps=swaps,
             watched=examiner.watched,
