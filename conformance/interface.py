@@ -67,6 +67,11 @@ class Interface(Struct, frozen=True):
     parameters: tuple[Parameter, ...] = ()
     fit: str = "fit"
 
+    @property
+    def data_names(self) -> set[str]:
+        """The names of all that is passed to the fit, or to a query."""
+        return {*self.inputs}.union(*(one.arguments for one in self.observations.values()))
+
 
 def component(target: str, **params: Any) -> dict[str, Any]:
     """Return a parameter value that becomes target(**params) in the candidate's process."""

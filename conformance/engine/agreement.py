@@ -3,7 +3,6 @@
 import math
 import pkgutil
 from collections.abc import Iterable
-from typing import Any
 
 from conformance.engine.examination import Examination
 from conformance.engine.jobs import outputs_of, run_here
@@ -68,7 +67,7 @@ def twin_columns(exam: Examination) -> tuple[Columns, Columns]:
         for name, comparison in audited.items():
             reference.setdefault(name, []).append(comparison)
         posed = posed_as.get(case)
-        if posed and _same_question(spec, posed, case):
+        if posed and (posed is case or question_key(spec, posed) == question_key(spec, case)):
             got, twin = exam.best(posed)[0].got, outputs_of(spec, case, answers)
             findings = exam.oracle.judge(case, got, reading, against=lambda twin=twin: twin)  # type: ignore[misc]
             for name, (agrees, error) in _comparisons(case, findings).items():
@@ -94,10 +93,6 @@ def _run_twin(spec: Spec, case: Case) -> list[Answer]:
     return run_here(spec, twin, case, taken, **spec.twin.settings)
 
 
-def _same_question(spec: Spec, posed: Case, case: Case) -> bool:
-    """Say whether the candidate was given the parameters that the twin was."""
-
-    def essentials(one: Case) -> Any:
-        return one.with_params(**{**spec.defaults, **one.params, "random_state": 0}).key
-
-    return posed is case or essentials(posed) == essentials(case)
+def question_key(spec: Spec, case: Case) -> bytes:
+    """Return what two cases share if they ask the same, whatever their random_state."""
+    return spec.with_defaults(case).with_params(random_state=0).key

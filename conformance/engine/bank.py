@@ -104,7 +104,7 @@ def draw_case(spec: Spec, source: CaseSource, number: int, rng: Random) -> Case:
 def is_well_posed(spec: Spec, case: Case) -> bool:
     """Say whether the case is in the spec's domain."""
     with np.errstate(all="ignore"):
-        return bool(spec.domain(case.with_params(**{**spec.defaults, **case.params})))
+        return bool(spec.domain(spec.with_defaults(case)))
 
 
 def _sources(spec: Spec) -> list[str | Path]:

@@ -71,7 +71,7 @@ class Candidate:
             return self._run(cases, knobs, progress)
         # A trial fit at loading would leave state behind too, but an adapter needs one.
         self.source = replace(self.source, probe=bool(self.loaded.adapter_source))
-        results = {}
+        results: dict[Case, Outputs] = {}
         for case in cases:
             self._stop()
             self._run(self.history, None)

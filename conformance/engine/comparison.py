@@ -8,7 +8,7 @@ must match within the spec's tolerance, and where many answers are right, any ri
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from conformance.engine.agreement import tally, twin_outputs
+from conformance.engine.agreement import question_key, tally, twin_outputs
 from conformance.engine.bank import Bank
 from conformance.engine.examination import Examination
 from conformance.engine.jobs import outputs_of
@@ -38,7 +38,7 @@ def side_of(exam: Examination) -> Side:
     """Return a candidate's best attempts."""
     reading = exam.unaccepted or exam.reading
     return {
-        (origin, _essentials(exam.spec, posed)): Reply(
+        (origin, question_key(exam.spec, posed)): Reply(
             posed, exam.best(posed, reading)[0].got, reading
         )
         for posed, origin in exam.origin.items()
@@ -72,7 +72,7 @@ def agreement_matrix(bank: Bank, candidates: Sequence[Side]) -> list[list[Agreem
 
 def as_the_twin_takes_it(spec: Spec, origin: Case, posed: Case) -> Case:
     """Spell out what the candidate lacks, as the twin's defaults need not be the reference's."""
-    if _essentials(spec, posed) == _essentials(spec, origin):
+    if question_key(spec, posed) == question_key(spec, origin):
         return origin
     lacked = {name: spec.defaults.get(name) for name in origin.params.keys() - posed.params.keys()}
     lacked |= {"random_state": origin.params["random_state"]} if "random_state" in lacked else {}
@@ -91,10 +91,6 @@ def _agree(oracle: Oracle, first: Reply, second: Reply) -> bool:
         or any(map(are_right, (first.reading, second.reading)))
         or (passes(first, second) and passes(second, first))
     )
-
-
-def _essentials(spec: Spec, case: Case) -> bytes:
-    return case.with_params(**{**spec.defaults, **case.params, "random_state": 0}).key
 
 
 def _twin(bank: Bank, origin: Case, posed: Case) -> Outputs:

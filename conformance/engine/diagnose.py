@@ -9,7 +9,7 @@ from conformance.engine.examination import Examination
 from conformance.engine.jobs import outputs_of
 from conformance.engine.oracle import all_pass
 from conformance.engine.readings import Mistake, Reading
-from conformance.engine.shared_state import SHARED_STATE, shares_state
+from conformance.engine.shared_state import shared_state
 from conformance.kit.case import Case
 from conformance.kit.outputs import NotOffered, Unusable, same_outputs
 from conformance.kit.variants import EditMismatch, edited_module
@@ -32,8 +32,7 @@ def diagnose(exam: Examination) -> list[Diagnosis]:
         if _has_failed(exam, case):
             groups.setdefault(case.situation, []).append(case)
     if None in groups:
-        named = _diagnose_group(exam, groups[None])
-        return named or ([SHARED_STATE] if shares_state(exam, groups[None]) else [])
+        return _diagnose_group(exam, groups[None])
     found = {one.id: one for failed in groups.values() for one in _diagnose_group(exam, failed)}
     return list(found.values())
 
@@ -55,15 +54,22 @@ def _diagnose_group(exam: Examination, failed: list[Case]) -> list[Diagnosis]:
         matches = _matches(exam, probes.slips(exam), failed, others)
     if len(matches) == 1:
         [(mistake, reading)] = matches
-        if any(not exam.passes(case, reading) for case in failed):
-            exam.reading = reading
+        _adopt(exam, reading, failed)
         return [Diagnosis(mistake.id, mistake.hint)]
     if plain:
         return [plain]
     # If two mistakes fit, either name could be wrong, and so could any vaguer one.
-    return (
-        [] if matches else _symptoms(exam, failed, others) or probes.patterns(exam, failed, others)
+    if matches:
+        return []
+    # An experiment that removes the failure is surer than a pattern in the outputs.
+    found = (
+        probes.depends_on_batch(exam, failed[0])
+        or shared_state(exam, failed)
+        or _symptom(exam, failed, others)
+        or probes.rescaled(exam, failed, others)
+        or probes.last_resort(exam, failed)
     )
+    return [found] if found else []
 
 
 def _matches(
@@ -106,7 +112,7 @@ def _fits(exam: Examination, reading: Reading, failed: list[Case], others: list[
             # A step size of our choosing that diverges is no evidence either way.
             diverged = last.got.problems and not first.got.problems
             is_answered = last.got.answer.values and not diverged
-            if is_answered and where(Reading().translate(exam.spec, case)):
+            if is_answered and where(exam.spec.with_defaults(case)):
                 yield case
 
     cases = itertools.chain(comparable(failed), comparable(others))
@@ -134,17 +140,19 @@ def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
     return False
 
 
-def _symptoms(exam: Examination, failed: list[Case], others: list[Case]) -> list[Diagnosis]:
+def _symptom(exam: Examination, failed: list[Case], others: list[Case]) -> Diagnosis | None:
     passed = [case for case in others if exam.passes(case)]
     for symptom in exam.spec.symptoms:
         is_open = symptom.any_reading and not failed[0].situation
         for reading in _likely_readings(exam, failed[0]) if is_open else [exam.reading]:
             with suppress(NotOffered, Unusable, ArithmeticError, LookupError, ValueError):
                 if symptom.shows(exam.trials(failed, reading), exam.trials(passed, reading)):
-                    exam.reading = reading if _fails_all(exam, failed, reading) else exam.reading
-                    return [Diagnosis(symptom.id, symptom.hint)]
-    return []
+                    _adopt(exam, reading, failed)
+                    return Diagnosis(symptom.id, symptom.hint)
+    return None
 
 
-def _fails_all(exam: Examination, failed: list[Case], reading: Reading) -> bool:
-    return not any(exam.passes(case, reading) for case in failed)
+def _adopt(exam: Examination, reading: Reading, failed: list[Case]) -> None:
+    """Take the reading under which a mistake shows, unless it leaves nothing wrong."""
+    if not all(exam.passes(case, reading) for case in failed):
+        exam.reading = reading

@@ -203,13 +203,12 @@ class Examination:
         return findings
 
     def _is_handled(self, case: Case) -> bool:
-        return not any(one.applies(Reading().translate(self.spec, case)) for one in self.declined)
+        return not any(one.applies(self.spec.with_defaults(case)) for one in self.declined)
 
     def _set_aside_declined(self) -> None:
         """Drop the cases of each capability that the candidate lacks, if that leaves any."""
-        plain = Reading()
         core = [
-            (plain.translate(self.spec, case), self.attempts[case][0].got)
+            (self.spec.with_defaults(case), self.attempts[case][0].got)
             for case in self.cases("core")
         ]
         for one in self.spec.capabilities:

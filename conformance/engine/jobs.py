@@ -34,9 +34,7 @@ def jobs_for(spec: Spec, case: Case, taken: Collection[str] | None, extra: Data)
 
     `taken` limits the parameters, and `extra` adds those that the case does not set itself.
     """
-    interface = spec.interface
-    arguments = (one.arguments for one in interface.observations.values())
-    named = {*interface.inputs, ASKED_FIRST}.union(*arguments)
+    named = spec.interface.data_names | {ASKED_FIRST}
 
     def sent(data: Data) -> Data:
         return {name: value for name, value in data.items() if name in named}
@@ -53,8 +51,8 @@ def jobs_for(spec: Spec, case: Case, taken: Collection[str] | None, extra: Data)
 
 def outputs_of(spec: Spec, case: Case, answers: Sequence[Answer]) -> Outputs:
     """Return the answers to a case's jobs as a judge sees them."""
-    runs = [run.with_params(**{**spec.defaults, **run.params}) for run in case.runs]
-    return Outputs(spec.interface, [spec.lengths(run) for run in runs], answers)
+    lengths = [spec.lengths(spec.with_defaults(run)) for run in case.runs]
+    return Outputs(spec.interface, lengths, answers)
 
 
 def run_here(

@@ -88,26 +88,8 @@ def undo_awkwardness(exam: Examination, case: Case) -> Diagnosis | None:
     return None
 
 
-def patterns(exam: Examination, failed: list[Case], others: list[Case]) -> list[Diagnosis]:
-    """Return the first of the general patterns that the failures show."""
-    names = {
-        name
-        for case in failed
-        for name, one in exam.best(case)[1].items()
-        if one.outcome in ("fail", "crash")
-    }
-    if found := _depends_on_batch(exam, failed[0]) or _rescaled(exam, failed, others, names):
-        return [found]
-    if failed[0].situation:
-        return []
-    if exam.stops_early:
-        hint = "It stops early: more iterations change nothing, and where it ends depends on the step size."
-        return [Diagnosis("stops-early", hint)]
-    alone = [one for one in exam.spec.requirements if names == {one.id} and one.alone]
-    return [Diagnosis(one.id.partition(".")[2], one.alone) for one in alone]
-
-
-def _depends_on_batch(exam: Examination, case: Case) -> Diagnosis | None:
+def depends_on_batch(exam: Examination, case: Case) -> Diagnosis | None:
+    """Ask about half of the queries alone, and see whether their answers change."""
     count = exam.spec.lengths(case).get("q", 0)
     first = exam.best(case)[0]
     if count < 4 or not same_outputs(first.got, exam.try_case(case, first.knobs)[0], 0.0):
@@ -126,10 +108,9 @@ def _depends_on_batch(exam: Examination, case: Case) -> Diagnosis | None:
     return None
 
 
-def _rescaled(
-    exam: Examination, failed: list[Case], others: list[Case], names: set[str]
-) -> Diagnosis | None:
+def rescaled(exam: Examination, failed: list[Case], others: list[Case]) -> Diagnosis | None:
     """Find one factor, or one offset, between observed and expected values on every case."""
+    names = _failing(exam, failed)
     if len(names) != 1 or len(failed) < 3:
         return None
     [name] = names
@@ -150,6 +131,23 @@ def _rescaled(
     if all(_near(got - offset, want) for got, want in pairs):
         return Diagnosis("constant-offset", f"Every value in {name} is off by {offset:+.4g}.")
     return None
+
+
+def last_resort(exam: Examination, failed: list[Case]) -> Diagnosis | None:
+    """Say that the solver stops early, or what it means that one requirement alone fails."""
+    if failed[0].situation:
+        return None
+    if exam.stops_early:
+        hint = "It stops early: more iterations change nothing, and where it ends depends on the step size."
+        return Diagnosis("stops-early", hint)
+    names = _failing(exam, failed)
+    alone = (one for one in exam.spec.requirements if names == {one.id} and one.alone)
+    return next((Diagnosis(one.id.partition(".")[2], one.alone) for one in alone), None)
+
+
+def _failing(exam: Examination, failed: list[Case]) -> set[str]:
+    findings = (pair for case in failed for pair in exam.best(case)[1].items())
+    return {name for name, one in findings if one.outcome in ("fail", "crash")}
 
 
 def _near(first: Any, second: Any, precision: float = PRECISION) -> bool:

@@ -58,7 +58,7 @@ class Reading:
 
     def translate(self, spec: Spec, case: Case) -> Case:
         """Return the case in the reference's terms."""
-        case = case.with_params(**{**spec.defaults, **case.params})
+        case = spec.with_defaults(case)
         if self.mistake and self.mistake.change:
             case = self.mistake.change(case)
         for one in self.conventions:

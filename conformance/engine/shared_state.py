@@ -7,29 +7,29 @@ from conformance.record import Diagnosis
 
 # One that fails most cases by chance passes so many in a row once in 128 times, at most.
 WITNESSES = 7
-SHARED_STATE = Diagnosis(
-    "state-shared-between-uses",
+HINT = (
     "The first use is right, but it leaves state behind that spoils the next: look for a list or "
-    "dict that is a class attribute, a global or a default argument.",
+    "dict that is a class attribute, a global or a default argument."
 )
 
 
-def shares_state(exam: Examination, failed: list[Case]) -> bool:
-    """Say whether failing cases pass in a new process, but not after one other case.
+def shared_state(exam: Examination, failed: list[Case]) -> Diagnosis | None:
+    """Name it if failing cases pass in a new process, but not all do after one other case.
 
-    If so, every case is run again in just that way, so that each failure can be replayed.
+    Every case is then run again in just that way, so that each failure can be replayed.
     """
-    core = exam.cases("core")
-    if len(failed) <= max(WITNESSES, len(core) / 2):
-        return False
+    if failed[0].situation or len(failed) <= max(WITNESSES, len(exam.cases("core")) / 2):
+        return None
     first, *witnesses = failed[: WITNESSES + 1]
-    if all(_passes_after(exam, [], case) for case in witnesses) and not all(
-        _passes_after(exam, [first], case) for case in witnesses
-    ):
-        exam.candidate.history = [first]
-        exam.run_bank()
-        return True
-    return False
+
+    def all_pass_after(history: list[Case]) -> bool:
+        return all(_passes_after(exam, history, case) for case in witnesses)
+
+    if not all_pass_after([]) or all_pass_after([first]):
+        return None
+    exam.candidate.history = [first]
+    exam.run_bank()
+    return Diagnosis("state-shared-between-uses", HINT)
 
 
 def _passes_after(exam: Examination, history: list[Case], case: Case) -> bool:

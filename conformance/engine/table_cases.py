@@ -11,7 +11,6 @@ from conformance.engine.bank import is_well_posed
 from conformance.engine.dataset import Dataset, read_dataset
 from conformance.engine.examination import Examination
 from conformance.engine.jobs import pose
-from conformance.engine.readings import Reading
 from conformance.errors import UsageError
 from conformance.kit.case import Case, Data
 from conformance.kit.spec import Spec
@@ -79,8 +78,7 @@ def plan_fits(exam: Examination, dataset: Dataset) -> Plan:
 
 def _split(spec: Spec, dataset: Dataset, seed: int) -> Data:
     """Hold a fifth of the rows back as queries, if the method is asked about new points."""
-    interface = spec.interface
-    named = {*interface.inputs}.union(*(one.arguments for one in interface.observations.values()))
+    named = spec.interface.data_names
     X, y = dataset.X, dataset.y
     most = min(MAX_ROWS, math.isqrt(MAX_ENTRIES // max(X.shape[1], 1)))
     order = np.random.default_rng(seed).permutation(len(X))
@@ -89,7 +87,7 @@ def _split(spec: Spec, dataset: Dataset, seed: int) -> Data:
     data: Data = {"X": X[fitted], "X_new": X[queried], "Y": X[queried]}
     if y is not None:
         # A class that the sample lacks must not leave a gap in the numbering.
-        is_class = interface.role != "regressor"
+        is_class = spec.interface.role != "regressor"
         data["y"] = np.unique(y[fitted], return_inverse=True)[1] if is_class else y[fitted]
         data["labels"] = data["y"]
     return {name: value for name, value in data.items() if name in named}
@@ -126,7 +124,7 @@ def _options(exam: Examination, data: Data) -> list[Fit]:
 
 
 def _obstacle(exam: Examination, case: Case) -> str | None:
-    in_full = Reading().translate(exam.spec, case)
+    in_full = exam.spec.with_defaults(case)
     if lacked := [one.text for one in exam.declined if one.applies(in_full)]:
         return f"The candidate does not handle {lacked[0]}."
     reference = exam.oracle.reference(case, exam.reading)

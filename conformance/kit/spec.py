@@ -233,6 +233,10 @@ class Spec:
         listed = [taken[one.name] for one in self.interface.parameters if one.name in taken]
         return {one.name: one.default for one in listed if one.default is not one.empty}
 
+    def with_defaults(self, case: Case) -> Case:
+        """Return the case with the reference's default for each parameter that it leaves out."""
+        return case.with_params(**self.defaults | case.params)
+
     def lengths(self, case: Case) -> dict[str, int]:
         """Return the length of each axis letter in this case."""
         lengths: dict[str, int] = {}

@@ -42,7 +42,11 @@ def predicting(expression):
             "state-kept-across-queries",
         ),
         ("ridge", predicting("2 * {}"), "constant-factor"),
-        ("ridge", predicting("{} + 1"), "constant-offset"),
+        (
+            "gini",
+            {"def gini(": "def gini(labels):\n    return right(labels) + 1\n\n\ndef right("},
+            "constant-offset",
+        ),
         ("ridge", predicting("{} + np.mean(X)"), "depends-on-query-batch"),
         ("ridge", predicting("{}.astype(X.dtype)"), "integer-arithmetic"),
         (
