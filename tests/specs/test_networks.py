@@ -80,3 +80,8 @@ def test_a_mistake_in_the_training_loop_fails_its_own_requirement(method, name, 
     record = judge(method, edited(method, edits))
     assert f"{method}.{name}" in failed(record), account(record)
     assert record.verdict == "deviates", account(record)
+
+
+def test_a_wrong_derivative_of_one_activation_is_named():
+    record = judge("mlp_regressor", edited("mlp_regressor", {"h * (1 - h)": "h * (1 + h)"}))
+    assert named(record) == ["logistic-derivative"], account(record)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from conformance.child.adapt import layers
 from conformance.child.adapt.links import NONE
 from conformance.child.adapt.places import Finder, Found, Place, shaped
 from conformance.child.adapt.plan import forwarded, queries
@@ -33,6 +34,17 @@ def add_optional(finder: Finder, found: Found) -> None:
             found.hidden += (name,)
         if evidence and reader != forwarded(interface, name):
             found.guesses[name] = (finder.shown(reader) if reader else NONE, evidence)
+    if wanted.keys() >= {*layers.NAMES}:
+        _add_layers(finder, found)
+
+
+def _add_layers(finder: Finder, found: Found) -> None:
+    """A network's weights and biases can only be tested together."""
+    is_given = finder.choices.keys() & layers.NAMES or found.readers.keys() >= {*layers.NAMES}
+    if not is_given and (readers := layers.find_layers(finder, found)):
+        for name, reader in zip(layers.NAMES, readers, strict=True):
+            found.readers[name] = reader
+            found.guesses[name] = (finder.shown(reader), layers.EVIDENCE)
 
 
 def _find(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None, str]:

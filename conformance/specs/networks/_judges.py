@@ -20,6 +20,8 @@ from conformance.specs.networks._weights import Step, combined, first_step, fits
 from reference.arrays import Array
 
 STEP = Tolerance(1.0, "one unit is 0.5% of the rows' gradients, plus rounding in the weights")
+# Parts of W₁, b₁, W₂, b₂, ….
+EVERY_BLOCK, MATRICES, LAST_LAYER = slice(None), slice(0, None, 2), slice(-2, None)
 
 
 def scores(case: Case, got: Outputs, want: Expected) -> tuple[Array, float] | None:
@@ -38,7 +40,7 @@ def architecture(case: Case, got: Outputs, want: Expected) -> Finding | None:
         return None
     *hidden, outputs = (len(b) for _, b in layers)
     asked = list(case.params["hidden_layer_sizes"])
-    needed = len(np.unique(case.y)) if got.has("labels") else 1
+    needed = case.n_classes if got.has("labels") else 1
     is_right = hidden == asked if "hidden_layer_sizes" in case.needs else hidden
     return holds(
         is_right and (outputs == needed or (outputs, needed) == (1, 2)),
@@ -58,14 +60,14 @@ def symmetry(case: Case, got: Outputs, want: Expected) -> Finding | None:
     return holds(np.ptp(units, axis=0).max() != 0, "Every hidden unit has the same weights.", W)
 
 
-def _step(case: Case, got: Outputs, want: Expected) -> Step | None:
+def _step(case: Case, got: Outputs, want: Expected, blocks: slice = EVERY_BLOCK) -> Step | None:
     runs = fits(got)
     is_short = case.params["learning_rate_init"] == cases.SHORT_STEP and cases.is_steps(case)
     if not runs or not is_short or len(runs[0][0][0]) != case.X.shape[1]:
         return None
     if not all(np.isfinite(flat(run)).all() for run in runs):
         return Step(flat(runs[0]), np.zeros(0), np.inf, np.nan)
-    return first_step(case, runs, want, is_classifier=got.has("labels"))
+    return first_step(case, runs, want, got.has("labels"), blocks)
 
 
 def gradient(case: Case, got: Outputs, want: Expected) -> Finding | None:
@@ -91,12 +93,29 @@ def penalty(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 def only_penalty_is_wrong(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     """Say whether the gradient is seen to be right with no penalty, and wrong with one."""
+    are_wrong = all(one.case.params["alpha"] > 0 and _is_off(_step(*one)) for one in failed)
+    return are_wrong and any(_step(*one) for one in passed)
 
-    def is_wrong(trial: Trial) -> bool:
-        step = _step(*trial)
-        return trial.case.params["alpha"] > 0 and step is not None and step.error > STEP.value
 
-    return all(map(is_wrong, failed)) and any(_step(*trial) for trial in passed)
+def _is_off(step: Step | None) -> bool:
+    return step is not None and step.error > STEP.value
+
+
+def is_right_only_in(blocks: slice, failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """Say whether every failure is a wrong step, of which these blocks alone are right."""
+    return len(failed) > 1 and all(
+        _is_off(_step(*one)) and not _is_off(_step(*one, blocks)) for one in failed
+    )
+
+
+def only_slope_is_wrong(activation: str, failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """Say whether the error is passed back wrongly through this activation, and rightly otherwise."""
+    wrong, right = (
+        {one.case.params["activation"] for one in trials if _step(*one)}
+        for trials in (failed, passed)
+    )
+    is_alone = wrong == {activation} and bool(right) and activation not in right
+    return is_alone and is_right_only_in(LAST_LAYER, failed, passed)
 
 
 def simultaneous(case: Case, got: Outputs, want: Expected) -> Finding | None:

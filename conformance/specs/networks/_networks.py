@@ -19,6 +19,7 @@ from conformance.kit import (
 )
 from conformance.kit.case import CaseSource
 from conformance.kit.observations import RANDOM_STATE
+from conformance.kit.spec import Shows
 from conformance.specs.networks import _cases as cases
 from conformance.specs.networks import _judges as judges
 from conformance.specs.networks._weights import fits
@@ -40,8 +41,8 @@ PARAMETERS = (
     RANDOM_STATE,
 )
 WEIGHTS = {
-    "weights": attribute("coefs_", holds="plain", optional=True, aliases=("weights", "weights_")),
-    "biases": attribute("intercepts_", holds="plain", optional=True, aliases=("biases", "biases_")),
+    "weights": attribute("coefs_", holds="plain", optional=True),
+    "biases": attribute("intercepts_", holds="plain", optional=True),
 }
 SHAPES = [[5], [6, 5], [5, 6, 7]]
 
@@ -66,6 +67,8 @@ def network_spec(
         twin=Twin(f"sklearn.neural_network:{name}"),
         interface=Interface(role, ("X", "y"), observations | WEIGHTS, PARAMETERS),
         cases=[
+            # No gradient is judged on these, so they show a fixed activation even if that is wrong.
+            source(cases.steps, 3, size=cases.LONG_STEP, **each),
             source(cases.steps, 3, **each),
             source(cases.steps, 3, -1, **each),
             source(cases.steps, 3, activation=["relu"]),
@@ -73,7 +76,6 @@ def network_spec(
             source(cases.steps, 1, needs=["alpha"], alpha=[0.8]),
             source(cases.steps, 1, needs=["batch_size"], batch_size=[4]),
             source(cases.steps, 1, needs=["momentum", "batch_size"]),
-            source(cases.steps, 3, size=cases.LONG_STEP, **each),
             source(cases.exclusive_or, 1, hidden_layer_sizes=[[12]]),
         ],
         domain=cases.is_whole,
@@ -90,8 +92,9 @@ def network_spec(
     ]:
         spec.requirement(f"{id}.{judge.__name__}", alone=alone)(judge)
     spec.caveat(
-        "The gradient was not checked: that takes coefs_, intercepts_ and repeatable initial "
-        "weights. Learning exclusive-or shows that the model is not linear, but not that it is a "
+        "The gradient was not checked: that takes repeatable initial weights, and coefs_ and "
+        "intercepts_ or other arrays that give its predictions. Learning exclusive-or "
+        "shows that the model is not linear, but not that it is a "
         "network, nor that its backpropagation is right.",
         lambda got: not fits(got),
     )
@@ -118,11 +121,8 @@ def network_spec(
         caught_by=f"{id}.forward",
         where=cases.is_steps,
     )
-    spec.symptom(
-        "penalty-gradient",
-        "The steps are right until alpha is set. The penalty should add a positive multiple of "
-        "each weight to that weight's gradient.",
-    )(judges.only_penalty_is_wrong)
+    for symptom, hint, shows in SYMPTOMS:
+        spec.symptom(symptom, hint)(shows)
     return spec
 
 
@@ -130,6 +130,9 @@ def _conventions(spec: Spec) -> None:
     def uses(activation: str, case: Case) -> bool:
         return bool(case.params["activation"] == activation)
 
+    spec.capability(
+        "deep", "several hidden layers", lambda case: len(case.params["hidden_layer_sizes"]) > 1
+    )
     for name in ACTIVATIONS:
         spec.capability(f"{name}-activation", f"the {name} activation", partial(uses, name))
         spec.convention(
@@ -195,6 +198,11 @@ FAULTS = [
         {BIAS: "delta.sum(axis=0)"},
     ),
     (
+        "bias-gradient-averaged-twice",
+        "The biases' gradients are divided by the number of rows once more than the weights' are.",
+        {BIAS: f"{BIAS} / n"},
+    ),
+    (
         "bias-gradient-one-number",
         "A layer's bias gradient is taken over all entries at once, with no axis=0.",
         {BIAS: "np.full(delta.shape[1], delta.mean())"},
@@ -209,5 +217,35 @@ FAULTS = [
         "gradient-ascent",
         "The steps go up the gradient, not down it.",
         {RESULT: "return [(-W, -b) for W, b in found[::-1]]"},
+    ),
+]
+# From the most specific to the least.
+SYMPTOMS: list[tuple[str, str, Shows]] = [
+    (
+        "penalty-gradient",
+        "The steps are right until alpha is set. The penalty should add a positive multiple of "
+        "each weight to that weight's gradient.",
+        judges.only_penalty_is_wrong,
+    ),
+    (
+        "bias-steps",
+        "The weight matrices move rightly, but the biases do not: a bias's gradient is its unit's "
+        "error, taken over the rows as the weights' gradient is.",
+        partial(judges.is_right_only_in, judges.MATRICES),
+    ),
+    *(
+        (
+            f"{name}-derivative",
+            f"The hidden layers' steps are wrong with the {name} activation only: look at its "
+            "derivative.",
+            partial(judges.only_slope_is_wrong, name),
+        )
+        for name in ACTIVATIONS
+    ),
+    (
+        "hidden-steps",
+        "The last layer moves along its gradient, but the hidden layers do not keep in step with "
+        "it: look at how the error is passed back and scaled.",
+        partial(judges.is_right_only_in, judges.LAST_LAYER),
     ),
 ]

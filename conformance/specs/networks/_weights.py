@@ -66,11 +66,14 @@ class Step(NamedTuple):
     decay: float
 
 
-def first_step(case: Case, runs: list[Layers], want: Expected, is_classifier: bool) -> Step | None:
+def first_step(
+    case: Case, runs: list[Layers], want: Expected, is_classifier: bool, blocks: slice
+) -> Step | None:
     """Extrapolate the fits at step sizes h, 2h and 3h to h = 0.
 
     There the weights are the initial ones, and their slope is a multiple of the gradient whatever
     the batches or the momentum. None means that a ReLU changed side, so there is no one slope.
+    `blocks` picks what is judged out of W₁, b₁, W₂, b₂, ….
     """
     h, activation = case.params["learning_rate_init"], case.params["activation"]
     start, slope = combined(runs, 3, -3, 1), -flat(combined(runs, -2.5, 4, -1.5)) / h
@@ -88,14 +91,17 @@ def first_step(case: Case, runs: list[Layers], want: Expected, is_classifier: bo
 
     each = [gradient(slice(row, row + 1)) for row in range(len(X))]
     whole, size = flat(gradient(slice(None))), np.mean([by_block(one) for one in each], axis=0)
+    sizes = [value.size for layer in start for value in layer]
+    judged = np.isin(np.repeat(range(len(sizes)), sizes), range(len(sizes))[blocks])
     if want.follows("normalised-steps"):
-        return _signs_only(slope, whole, size)
+        return _signs_only(slope[judged], whole[judged], size[judged])
     columns = [flat(one) for one in each] if want.follows("sampled-rows") else [whole]
     decays = [flat([(W, 0 * b) for W, b in start]), flat([(0 * W, b) for W, b in start])]
     # Rounding in the weights is magnified by the division by h.
     is_single = np.array_equal(flat(runs[0]), np.float32(flat(runs[0])))
     noise = (2e-6 if is_single else 1e-13) * (by_block(start) + by_block(runs[2])) / h + 1e-12
-    design = np.column_stack(columns + decays)
+    design = np.column_stack(columns + decays)[judged]
+    slope, whole, size, noise = slope[judged], whole[judged], size[judged], noise[judged]
     factors = _fit(design / (SHARE * size + noise)[:, None], slope / (SHARE * size + noise))
     scale = factors[:-2].sum()
     allowed = SHARE * (scale * size + np.abs(design[:, -2:] @ factors[-2:])) + noise

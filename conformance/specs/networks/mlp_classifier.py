@@ -13,9 +13,10 @@ from conformance.kit import (
     rounding,
     worst,
 )
-from conformance.kit.observations import PREDICTED_LABELS, may_be_binary
+from conformance.kit.observations import PREDICTED_LABELS
 from conformance.specs.networks._judges import scores
 from conformance.specs.networks._networks import network_spec
+from conformance.specs.networks._weights import layers_of
 from reference.arrays import Array
 
 # A try at a large learning rate may diverge, so finiteness is judged where it is due.
@@ -28,7 +29,19 @@ spec = network_spec(
     {"labels": PREDICTED_LABELS, "probabilities": PROBABILITIES},
     [2, 3],
 )
-may_be_binary(spec)
+
+
+def has_two_outputs(case: Case, got: Outputs) -> bool:
+    """The labels cannot tell, as a network that has barely been trained may never give a class."""
+    if layers := layers_of(got):
+        return len(layers[-1][1]) <= 2
+    probabilities = got.answer.values.get("probabilities")
+    return probabilities is not None and np.size(probabilities) <= 2 * len(case.X_new)
+
+
+spec.capability(
+    "multiclass", "more than two classes", lambda case: case.n_classes > 2, has_two_outputs
+)
 
 
 def shares(values: Array) -> Array:
