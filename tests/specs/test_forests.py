@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from conformance.specs.trees import _chance as chance
-from conformance.specs.trees._forest_cases import LOPSIDED
+from conformance.specs.trees._forest_cases import LOPSIDED, PLURALITY
 from conformance.specs.trees._forest_judges import LEAST_LEAF_MEAN
 from tests.checking import account, bank, edited, failed, from_text, judge, named
 
@@ -114,4 +114,46 @@ def test_a_mistake_inside_the_trees_is_named(edits, mistake):
 def test_a_sample_whose_repeats_are_dropped_is_caught():
     method = "random_forest_classifier"
     edits = {"rng.integers(n, size=n)": "np.unique(rng.integers(n, size=n))"}
-    assert failed(judge(method, edited(method, edits))) == {f"{method}.identical-rows"}
+    assert failed(judge(method, edited(method, edits))) >= {f"{method}.identical-rows"}
+
+
+def test_the_most_common_class_almost_never_loses_the_vote():
+    """Every tie is counted against it. The margin covers the error of the simulation."""
+    shares = np.divide(PLURALITY, sum(PLURALITY))
+    drawn = np.random.default_rng(0).multinomial(sum(PLURALITY), shares, size=100_000)
+    wins = np.mean(drawn[:, -1] > drawn[:, :-1].max(axis=1)) - 0.005
+    rival = np.mean(drawn[:, 0] == drawn.max(axis=1)) + 0.003
+    chances = np.array([wins, 1 - wins - rival, rival])
+    assert 20 * chance_of_mean_beyond(0, np.array([-1, 0, 1]), chances, 201, side=1) < 1e-8
+
+
+def test_a_median_vote_is_caught_from_the_labels_alone():
+    edits = {
+        "def predict_proba": "def _shares",
+        "self.predict_proba(X).argmax(axis=1)": "(self._shares(X).cumsum(1) > 0.5).argmax(1)",
+        "self.estimators_:": "self._trees:",
+        "in self.estimators_": "in self._trees",
+    }
+    assert failed(judge(CLASSIFIER, edited(CLASSIFIER, edits))) == {f"{CLASSIFIER}.plurality"}
+
+
+@pytest.mark.parametrize(
+    ("method", "edits", "mistake"),
+    [
+        (
+            REGRESSOR,
+            {"(X).mean(axis=0)": "(X)[1:].sum(0) / self.n_estimators"},
+            "one-tree-left-out",
+        ),
+        (
+            CLASSIFIER,
+            {
+                "(votes[..., None] == classes).mean(axis=0)": "(e := np.exp((votes[..., None] == classes).mean(0))) / e.sum(1)[:, None]"
+            },
+            "softmax-of-shares",
+        ),
+    ],
+)
+def test_a_wrong_average_is_named(method, edits, mistake):
+    record = judge(method, edited(method, edits))
+    assert named(record) == [mistake], account(record)

@@ -48,3 +48,18 @@ def test_a_slip_on_a_few_training_rows_is_not_taken_for_truncation(method):
     record = judge(method, edited(method, {"distance.argsort(": f"{nearest}.argsort("}))
     assert "wrong-on-training-rows" in named(record), account(record)
     assert "distances-truncated" not in named(record)
+
+
+@pytest.mark.parametrize("method", ["knn_classifier", "knn_regressor"])
+@pytest.mark.parametrize(
+    ("distance", "mistakes"),
+    [
+        ("np.trunc(distance)", ["distances-truncated"]),
+        ("np.minimum(distance, 999)", ["distances-capped"]),
+        # Near misses, as from a search that prunes too much, are no truncation.
+        ("(distance + (np.arange(len(distance)) % 2) * (1 - distance % 1) / 2)", []),
+    ],
+)
+def test_distances_that_lose_their_order_are_caught(method, distance, mistakes):
+    record = judge(method, edited(method, {"distance.argsort(": f"{distance}.argsort("}))
+    assert (record.verdict, named(record)) == ("deviates", mistakes), account(record)

@@ -91,3 +91,29 @@ def test_the_logarithm_of_an_absent_class_is_named():
     }
     record = judge("entropy", edited("entropy", edits))
     assert named(record) == ["logarithm-of-zero"], account(record)
+
+
+def test_a_criterion_that_only_the_root_gets_is_named():
+    own = "node.y, self.criterion if node is self.root_ else 'gini',"
+    record = judge(TREE, edited(TREE, {"node.y, self.criterion,": own}))
+    assert named(record) == ["criterion-not-passed-down"], account(record)
+
+
+@pytest.mark.parametrize(
+    ("edits", "mistake"),
+    [
+        (
+            {"(low < high) &": "(low < high) & (np.diff(low, axis=0, prepend=np.inf) != 0) &"},
+            "wrong-on-repeated-values",
+        ),
+        ({"            return []": "            return self._split(node, X)"}, "never-stops"),
+        (
+            {"            return []": "            node.y = node.y[:1]; return []"},
+            "unsplittable-leaf",
+        ),
+        ({"self.criterion)[0]": "self.criterion)[0] or None"}, "zero-is-no-leaf"),
+    ],
+)
+def test_a_mistake_that_only_some_data_brings_out_is_named(edits, mistake):
+    record = judge("decision_tree_regressor", edited("decision_tree_regressor", edits))
+    assert named(record) == [mistake], account(record)

@@ -19,6 +19,7 @@ from conformance.kit import (
     rounding,
 )
 from conformance.kit.case import CaseSource
+from conformance.specs._symptoms import may_be_rounded, may_fail_beyond_two_classes
 from conformance.specs.evaluation import _predictions as cases
 from reference.evaluation.confusion_matrix import count_outcomes
 
@@ -100,6 +101,10 @@ def build(method: str, title: str, statement: str) -> Spec:
     spec.requirement(f"{method}.score")(score)
     spec.capability("multiclass", "more than two classes", cases.is_multiclass)
     cases.add_situations(spec, source)
+    may_be_rounded(spec)
+    may_fail_beyond_two_classes(
+        spec, "the label is the one positive class, and all others are negative."
+    )
 
     def undefined(rng: Random, counts: list[list[int]]) -> Case:
         return Case({**cases.from_counts(rng, counts), "left_open": True}, {"label": 1})
@@ -129,5 +134,9 @@ def build(method: str, title: str, statement: str) -> Spec:
 
 def add_faults(spec: Spec, formula: str, faults: Mapping[str, tuple[str, str]]) -> None:
     """Add faults, each given as its hint and the expression that replaces the formula."""
-    for id, (hint, expression) in faults.items():
+    zero_is_no_label = (
+        "label=0 gives the score of class 1, as when a missing label is tested for with `or`.",
+        f"{spec.id}(y_true, y_pred, 1) if label == 0 else {formula}",
+    )
+    for id, (hint, expression) in {**faults, "zero-is-no-label": zero_is_no_label}.items():
         spec.fault(id, hint, {formula: expression}, caught_by=f"{spec.id}.score")

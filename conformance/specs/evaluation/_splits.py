@@ -34,6 +34,13 @@ def read(case: Case, got: Outputs) -> Split | None:
     return Split(train, test, y_train.ravel(), y_test.ravel())
 
 
+def chosen_rows(case: Case, got: Outputs) -> list[frozenset[int]]:
+    """Return the test rows of each run, or nothing if a run cannot be read."""
+    splits = [read(case, run) for run in (got, *got.reruns)]
+    readable = [frozenset(split.test.tolist()) for split in splits if split]
+    return readable if len(readable) == len(splits) else []
+
+
 def row_numbers(X: Array, part: Array) -> Array:
     """Find each row of the part in X. Equal rows all get the number of the first."""
     same = (np.abs(part[:, None] - X) <= 1e-6 * np.abs(X - X[0]).max()).all(axis=2)

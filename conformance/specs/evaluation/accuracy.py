@@ -3,6 +3,7 @@
 import numpy as np
 
 from conformance.kit import Case, Expected, Finding, Outputs, Spec, Twin, close, function, rounding
+from conformance.specs._symptoms import may_be_rounded
 from conformance.specs.evaluation import _predictions as cases
 
 spec = Spec(
@@ -35,6 +36,7 @@ def counts_two_classes_only(case: Case, got: Outputs) -> bool:
 
 spec.capability("multiclass", "more than two classes", cases.is_multiclass, counts_two_classes_only)
 cases.add_situations(spec)
+may_be_rounded(spec)
 
 spec.convention(
     "percent", "The share is given in percent.", accepted=False, edits={"float(": "100 * float("}
@@ -55,7 +57,6 @@ for id, hint, edits in [
         {"/ len(y_true)": "/ (len(y_true) - 1)"},
     ),
     ("integer-division", "The division is rounded down, as by //.", {"/ len(": "// len("}),
-    ("rounded", "The share is rounded to two decimals.", {SHARE: f"round({SHARE}, 2)"}),
     (
         "balanced",
         "The classes' recalls are averaged, so a small class counts as much as a large one.",

@@ -137,7 +137,7 @@ for id, hint, edits, caught_by in [
     ),
     (
         "counts-overflow",
-        "The counts are kept in 8 bits, and start again from 0 after 255.",
+        "The counts are kept in 8 bits, so that large ones wrap round.",
         {COUNTS: f"({COUNTS}) % 256"},
         "many-rows",
     ),

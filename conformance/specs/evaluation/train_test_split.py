@@ -24,6 +24,7 @@ from conformance.kit import (
 )
 from conformance.kit.observations import RANDOM_STATE
 from conformance.specs.evaluation import _splits as cases
+from conformance.specs.evaluation._splits import chosen_rows
 
 TEST_SIZE = Parameter("test_size", ("test_ratio", "test_fraction", "test_frac", "test_share"))
 
@@ -79,13 +80,6 @@ spec = Spec(
 )
 
 
-def chosen_rows(case: Case, got: Outputs) -> list[frozenset[int]]:
-    """Return the test rows of each run, or nothing if a run cannot be read."""
-    splits = [cases.read(case, run) for run in (got, *got.reruns)]
-    readable = [frozenset(split.test.tolist()) for split in splits if split]
-    return readable if len(readable) == len(splits) else []
-
-
 @spec.requirement("train_test_split.parts")
 def parts(case: Case, got: Outputs, want: Expected) -> Finding:
     """It returns X_train, X_test, y_train and y_test, in that order."""
@@ -129,7 +123,10 @@ def size(case: Case, got: Outputs, want: Expected) -> Finding | None:
     return holds(made == wanted, f"The test part has {made} rows, not {wanted}.", made, wanted)
 
 
-@spec.requirement("train_test_split.shuffled")
+@spec.requirement(
+    "train_test_split.shuffled",
+    alone="The test rows are no fair draw: take them from a random permutation of all the rows.",
+)
 def shuffled(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """The test rows are drawn at random, and every row can fall in either part.
 

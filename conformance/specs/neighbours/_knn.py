@@ -17,13 +17,13 @@ from conformance.kit import (
     Random,
     Spec,
     Tolerance,
-    Trial,
     at_most,
     data,
     generated,
     twists,
 )
 from conformance.kit.judges import ROUNDING
+from conformance.specs.neighbours._knn_symptoms import SYMPTOMS
 from reference.arrays import Array
 
 N_NEIGHBORS = Parameter(
@@ -38,6 +38,8 @@ LIBRARY = (
 )
 # A query with more ways than this to choose among tied rows is not judged.
 MOST_CHOICES = 300
+# In these units no two points are as much as ½ apart.
+SMALL_UNITS = 2**-6
 
 DISTANCE = "np.sqrt((differences**2).sum(axis=2))"
 NEAREST = 'distance.argsort(kind="stable")[:k]'
@@ -152,13 +154,8 @@ def possible_answers(name: str, case: Case, ref: Any) -> Array:
     return np.array([answers + [np.nan] * (width - len(answers)) for answers in possible], float)
 
 
-def slips_on_training_rows(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    """Every failure is where the queries are the rows, and some of those are still right."""
-    return all(
-        np.array_equal(case.X, case.X_new)
-        and np.isclose(got.predictions, want.predictions).mean() > 0.5
-        for case, got, want in failed
-    )
+def in_units(drawn: Data, scale: float) -> Data:
+    return {**drawn, "X": drawn["X"] * scale, "X_new": drawn["X_new"] * scale}
 
 
 def on_a_grid(rng: Random, targets: Callable[[Random, int], Array]) -> Data:
@@ -226,6 +223,11 @@ def complete(
             generated(lattice, 2, n_neighbors=[3, 4]),
         ),
         (
+            "large-units",
+            "It is right when the distances are in the thousands.",
+            generated(lambda rng: in_units(draw(rng), 2**12), 1, n_neighbors=[3]),
+        ),
+        (
             "all-rows",
             "It is right when every row is a neighbour.",
             generated(five_rows, 1, n_neighbors=[5]),
@@ -237,18 +239,8 @@ def complete(
         spec.fault(id, hint, edits, caught_by=f"{spec.id}.neighbours")
     for id, hint, nearest, situation in AWKWARD_FAULTS:
         spec.fault(id, hint, {NEAREST: nearest}, caught_by=f"{spec.id}.{situation}")
-    spec.fault(
-        "distances-truncated",
-        "The distances are cut to whole numbers, as when they are stored in an integer array.",
-        {DISTANCE: f"np.trunc({DISTANCE})"},
-        caught_by=f"{spec.id}.neighbours",
-        # It ties so many rows that it would explain any slip on a few awkward cases.
-        where=lambda case: case.situation is None,
-    )
-    spec.symptom(
-        "wrong-on-training-rows",
-        "It is wrong on some queries that equal a training row, as when rounding makes an expanded squared distance negative and its root NaN.",
-    )(slips_on_training_rows)
+    for id, hint, shows in SYMPTOMS:
+        spec.symptom(id, hint)(shows)
     spec.convention(
         "standardised-features",
         "The features are standardised before distances are measured.",

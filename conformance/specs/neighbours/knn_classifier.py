@@ -23,6 +23,10 @@ def overlapping(rng: Random, count: int = 2, features: data.Span = (2, 4)) -> Da
     return shared.with_more_queries(rng, drawn)
 
 
+def small_units(rng: Random) -> Data:
+    return shared.in_units(overlapping(rng), shared.SMALL_UNITS)
+
+
 spec = Spec(
     id="knn_classifier",
     title="k-nearest-neighbour classifier",
@@ -37,6 +41,7 @@ spec = Spec(
         generated(partial(overlapping, features=(6, 6)), 1, n_neighbors=[5]),
         generated(partial(overlapping, count=3), 4, n_neighbors=[5, 2, 1, 11]),
         generated(partial(overlapping, count=5), 3, n_neighbors=[6, 3, 9]),
+        generated(small_units, 1, n_neighbors=[1]),
         example("iris", partial(data.named, "iris", rows=36), n_neighbors=5),
         example("digits", partial(data.named, "digits", rows=40, features=12), n_neighbors=3),
     ],
@@ -70,6 +75,16 @@ shared.complete(
             "position-for-label",
             "The position of the largest count is returned, not the label that has it.",
             {WINNERS: "np.flatnonzero(votes == votes.max())"},
+        ),
+        (
+            "tie-goes-outside",
+            "A tied vote goes to the nearest row's class, even if that is not one of the tied classes.",
+            {WINNERS: f"{WINNERS} if sum(votes == votes.max()) == 1 else labels[:1]"},
+        ),
+        (
+            "k-made-odd",
+            "An even n_neighbors is raised by one.",
+            {"[:k]": "[: k | 1]"},
         ),
         (
             "labels-averaged",

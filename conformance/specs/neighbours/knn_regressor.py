@@ -19,6 +19,10 @@ def repeated_targets(rng: Random) -> Data:
     return {**drawn, "y": np.rint(drawn["y"] / 2)}
 
 
+def small_units(rng: Random) -> Data:
+    return shared.in_units(noisy(rng), shared.SMALL_UNITS)
+
+
 def petal_width() -> Data:
     iris = data.named("iris", rows=30)
     return {"X": iris["X"][:, :3], "y": iris["X"][:, 3], "X_new": iris["X_new"][:, :3]}
@@ -37,6 +41,7 @@ spec = Spec(
         generated(noisy, 7, n_neighbors=[3, 1, 4, 7, 2, 5, 12]),
         generated(partial(noisy, features=(6, 6)), 1, n_neighbors=[5]),
         generated(repeated_targets, 2, n_neighbors=[4, 3]),
+        generated(small_units, 1, n_neighbors=[3]),
         example("iris", petal_width, n_neighbors=5),
     ],
     domain=shared.is_well_posed,

@@ -275,12 +275,23 @@ for id, hint, edits in [
         {"1 / mean_reach": "(1 / reach).mean(axis=1, where=near)"},
     ),
     (
+        "reach-averaged-for-density",
+        "The neighbours' reachability distances are averaged, where their densities should be.",
+        {"(near @ fitted) / near.sum(axis=1)": "near.sum(axis=1) / (near @ (1 / fitted))"},
+    ),
+    (
         "k-distance-is-mean",
         "The k-distance is the mean distance to the k neighbours, not the distance to the k-th.",
         {"D.max(axis=1, where=near, initial=0)": "D.mean(axis=1, where=near)"},
     ),
 ]:
     spec.fault(id, hint, edits, caught_by="local_outlier_factor.factor")
+spec.fault(
+    "copies-skipped",
+    "Every row at distance 0 is left out, where only the row itself should be.",
+    {"np.fill_diagonal(D, np.inf)": "D[D == 0] = np.inf"},
+    caught_by="local_outlier_factor.duplicate-rows",
+)
 spec.fault(
     "ties-divided-by-k",
     "Rows that tie for k-th place all join the neighbourhood, but the sum of their densities is still divided by k.",

@@ -22,6 +22,7 @@ from conformance.kit import (
     rounding,
     twists,
 )
+from conformance.specs._symptoms import may_be_rounded
 
 
 def table(rng: Random, classes: int = 3, count: int = 6) -> Data:
@@ -165,3 +166,4 @@ for id, hint, edits in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by="bayes_posterior.rule")
+may_be_rounded(spec)

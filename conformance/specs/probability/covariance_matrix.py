@@ -20,6 +20,7 @@ from conformance.kit import (
     generated,
     twists,
 )
+from conformance.specs._symptoms import may_be_rounded
 
 
 def cloud(rng: Random, rows: data.Span = (6, 30), features: data.Span = (2, 5)) -> Data:
@@ -171,3 +172,10 @@ for id, hint, edits in [
 ]:
     caught_by = spec.form_id if id == "rows-as-features" else "covariance_matrix.entries"
     spec.fault(id, hint, edits, caught_by=caught_by)
+spec.fault(
+    "wide-data-transposed",
+    "X is transposed when it has more columns than rows, but its rows are the points even then.",
+    {"X = as_matrix(X)": "X = as_matrix(X); X = X.T if X.shape[1] > len(X) else X"},
+    caught_by="covariance_matrix.few-rows",
+)
+may_be_rounded(spec)

@@ -1,5 +1,6 @@
 """The Gaussian density in one dimension."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -12,12 +13,14 @@ from conformance.kit import (
     Outputs,
     Random,
     Spec,
+    Trial,
     Twin,
     data,
     function,
     generated,
     twists,
 )
+from conformance.specs._symptoms import may_be_rounded
 from conformance.specs.probability._gaussians import LIBRARY, same_density
 
 
@@ -184,3 +187,16 @@ for id, hint, edits in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by="gaussian_pdf.density")
+may_be_rounded(spec)
+
+
+@spec.symptom(
+    "variance-padded",
+    "A constant that is large enough to change the density is added to the variance.",
+)
+def variance_is_padded(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def fits(constant: float, case: Case, got: Outputs, want: Expected) -> bool:
+        padded = want.ref.gaussian_pdf(case.x, case.mean, case.variance + constant)
+        return np.allclose(got.value, padded, rtol=1e-6, atol=0)
+
+    return any(all(fits(10.0**-power, *one) for one in failed) for power in range(6))

@@ -256,6 +256,20 @@ for id, hint, edits, caught_by in [
         "density",
     ),
     (
+        "features-independent",
+        "Each feature gets an estimate of its own, and these are multiplied. Multiply within each point's kernel, then average.",
+        {
+            "np.logaddexp.reduce(logs, axis=1)": "(np.logaddexp.reduce(log_kernel(kernel, abs(offsets), 1), axis=1) - log(n)).sum(axis=1) + log(n)"
+        },
+        "density",
+    ),
+    (
+        "repeated-rows-merged",
+        "A row that is repeated gets one kernel, where each copy should have its own.",
+        {"as_matrix(X).copy()": "np.unique(as_matrix(X), axis=0)"},
+        "duplicate-rows",
+    ),
+    (
         "score-averaged",
         "score is the mean of the log densities, not their sum.",
         {"_logs(X).sum()": "_logs(X).mean()"},

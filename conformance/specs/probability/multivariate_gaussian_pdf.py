@@ -21,6 +21,7 @@ from conformance.kit import (
     generated,
     twists,
 )
+from conformance.specs._symptoms import may_be_rounded
 from conformance.specs.probability._gaussians import LIBRARY, same_density
 from reference.arrays import Array
 from reference.probability.covariance_matrix import covariance_matrix
@@ -209,6 +210,11 @@ for id, hint, edits in [
         {"solve(L, ": "solve(np.triu(L), "},
     ),
     (
+        "eigenvectors-as-rows",
+        "The eigenvectors are taken from the rows of eigh's result, but they are its columns.",
+        {DISTANCE: "(((X - mean) @ (E := np.linalg.eigh(covariance))[1].T) ** 2 / E[0]).sum(1)"},
+    ),
+    (
         "distance-not-squared",
         "The exponent has the Mahalanobis distance, where it should have its square.",
         {DISTANCE: f"np.sqrt({DISTANCE})"},
@@ -221,3 +227,4 @@ for id, hint, edits in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by=f"{spec.id}.density")
+may_be_rounded(spec)

@@ -18,6 +18,8 @@ COPIES = 22
 SINGLE_TREES = 32
 # The rows of a small, a middling and a large group. See `lopsided`.
 LOPSIDED = (6, 18, 110)
+# The rows of each class. See `plurality`.
+PLURALITY = (1,) * 20 + (3,)
 
 
 def seal_of(case: Case) -> int:
@@ -140,6 +142,15 @@ class ForestCases:
         """No split parts these three rows, so a tree's answer shows how often it drew the last."""
         X, y = np.repeat(_line(rng, 2)[:1], 3, axis=0), self.binary(np.arange(3) == 2)
         return _designed("identical-rows", _case(X, y, X[:1], n_estimators=201))
+
+    def plurality(self, rng: Random) -> Case:
+        """Identical rows, of which three have the last class and the rest a class each.
+
+        That class gets the most votes, but under half of them, so it is not their median.
+        """
+        y = _copies(rng, PLURALITY)
+        X = np.repeat(_line(rng, 2)[:1], len(y), axis=0)
+        return _designed("plurality", _case(X, y, X[:1], n_estimators=201))
 
     def best_feature(self, rng: Random, features: int, best: int, **params: int) -> Case:
         """One feature separates the targets and the others nearly do.

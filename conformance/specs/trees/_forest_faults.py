@@ -12,7 +12,7 @@ DRAW = "rng.integers(n, size=n)"
 SAMPLES = "[bootstrap(n, rng) for _ in range(self.n_estimators)]"
 ORDER = "rng.permutation(X.shape[1])"
 MEAN = "self.tree_predictions(X).mean(axis=0)"
-
+SUMMED = partial(signs.changes_a_sure_answer, lambda answer, count: answer * count)
 
 # As (id, hint, edits, the requirement that catches it, what shows it). Those with no
 # edits are known by their signs alone.
@@ -106,6 +106,13 @@ SHARED: list[Entry] = [
         partial(signs.votes_out_of, lambda count: 1000),
     ),
     (
+        "one-tree-left-out",
+        "One tree is missing from the sum, which is still divided by n_estimators.",
+        {},
+        "fit",
+        partial(signs.changes_a_sure_answer, lambda answer, count: answer * (count - 1) / count),
+    ),
+    (
         "columns-mixed-up",
         "It is right with one feature but misplaces training points with several, as when a tree is fitted to some columns and asked about others.",
         {".fit(X[rows], y[rows])": ".fit(X[rows][:, rng.permutation(d)], y[rows])"},
@@ -133,7 +140,30 @@ CLASSIFIER: list[Entry] = [
         "predict_proba returns the numbers of votes, not divided by the number of trees.",
         {"(votes[..., None] == classes).mean(axis=0)": "(votes[..., None] == classes).sum(axis=0)"},
         "vote",
-        signs.adds_up_the_trees,
+        SUMMED,
+    ),
+    (
+        "median-vote",
+        "The median of the trees' labels is taken, which is a majority only for two classes.",
+        {
+            "self.predict_proba(X).argmax(axis=1)": "(self.predict_proba(X).cumsum(1) > 0.5).argmax(1)"
+        },
+        "vote",
+        signs.takes_the_median,
+    ),
+    (
+        "softmax-of-shares",
+        "The shares of the votes go through a softmax, though they are probabilities already.",
+        {},
+        "vote",
+        partial(signs.changes_a_sure_answer, signs.softmax),
+    ),
+    (
+        "classes-numbered-per-tree",
+        "A tree whose sample lacks a class gives its votes to the wrong classes: number the classes once, for the whole forest.",
+        {".fit(X[rows], y[rows])": ".fit(X[rows], np.unique(y[rows], return_inverse=True)[1])"},
+        "bootstrap",
+        signs.numbers_the_classes_it_drew,
     ),
 ]
 REGRESSOR: list[Entry] = [
@@ -163,7 +193,14 @@ REGRESSOR: list[Entry] = [
         "The trees' predictions are added up, but not divided by the number of trees.",
         {MEAN: "self.tree_predictions(X).sum(axis=0)"},
         "mean",
-        signs.adds_up_the_trees,
+        SUMMED,
+    ),
+    (
+        "repeats-dropped",
+        "A row that is drawn several times counts once, as when the sample is kept as a set or a mask.",
+        {DRAW: f"np.unique({DRAW})"},
+        "splits",
+        signs.drops_repeats,
     ),
 ]
 

@@ -164,6 +164,14 @@ def repeats_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     return min(filter(None, hard_or_soft), key=lambda one: one.excess)
 
 
+def plurality(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """Under any tie rule, a class of one row outvotes that of three less than once in 1e8 runs."""
+    if experiment(case) != "plurality":
+        return None
+    message = "Among identical rows, the most common class does not win the vote."
+    return holds(got.labels[0] == case.y.max(), message, got.labels[0], case.y.max())
+
+
 def tree_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """There are n_estimators trees, and each counts equally."""
     count, findings = case.params["n_estimators"], []
@@ -276,16 +284,19 @@ def splits(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 
 def possible_stumps(case: Case, ref: object) -> Array:
-    """Return the predictions, from left to right, of every best stump on every sample."""
-    n = len(case.y)
-    y, copies = case.y[case.X[:, 0].argsort()], chance.every_sample(n)
+    return best_stumps(case, chance.every_sample(len(case.y)))
+
+
+def best_stumps(case: Case, copies: Array) -> Array:
+    """Return the predictions, from left to right, of every best stump on each of these samples."""
+    y, n = case.y[case.X[:, 0].argsort()], copies.sum(axis=1, keepdims=True)
     n_left, sum_left = copies.cumsum(axis=1)[:, :-1], (copies * y).cumsum(axis=1)[:, :-1]
     is_split = (n_left > 0) & (n_left < n)
     left = sum_left / np.maximum(n_left, 1)
     right = ((copies @ y)[:, None] - sum_left) / np.maximum(n - n_left, 1)
     gain = n_left * (n - n_left) * (left - right) ** 2 / n**2
-    variance = copies @ y**2 / n - (copies @ y / n) ** 2
+    variance = copies @ y**2 / n[:, 0] - (copies @ y / n[:, 0]) ** 2
     best = is_split & (gain >= (gain.max(axis=1) - TIE * variance)[:, None])
-    is_left = np.arange(n) <= best.nonzero()[1][:, None]
-    unsplit = np.repeat(y[:, None], n, axis=1)
+    is_left = np.arange(len(y)) <= best.nonzero()[1][:, None]
+    unsplit = np.repeat(y[:, None], len(y), axis=1)
     return np.vstack([np.where(is_left, left[best][:, None], right[best][:, None]), unsplit])

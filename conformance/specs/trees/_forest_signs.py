@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from conformance.kit import Trial
+from conformance.kit import Case, Outputs, Trial
 from conformance.kit.judges import ROUNDING
 from conformance.specs.trees import _chance as chance
 from conformance.specs.trees import _forest_judges as judges
@@ -198,11 +198,47 @@ def rounds_the_mean(seen: Evidence) -> bool:
     )
 
 
-def adds_up_the_trees(seen: Evidence) -> bool:
-    """Where every tree must give the same answer, the forest gives n_estimators times that."""
+def takes_the_median(seen: Evidence) -> bool:
+    """Each label is the median of the votes, and in some case that is not their most common."""
+
+    def is_median(case: Case, got: Outputs) -> bool:
+        below = got.probabilities.cumsum(axis=1) - got.probabilities
+        chosen = got.labels[:, None] == np.unique(case.y)
+        up_to = (below + got.probabilities)[chosen]
+        return bool((below[chosen] <= 0.5 + ROUNDING).all() and (up_to >= 0.5 - ROUNDING).all())
+
+    votes = (judges.vote(*one) for one in seen.failed)
+    return any(one and one.outcome == "fail" for one in votes) and all(
+        is_median(case, got) for case, got, _ in seen.trials
+    )
+
+
+def numbers_the_classes_it_drew(seen: Evidence) -> bool:
+    """Each single tree answers 0, 1, 2, … with no gap, though its sample lacks many classes."""
+    case, got, _ = seen.of("single-trees")[0]
+    answers = [np.unique(run.labels) for run in (got, *got.reruns)]
+    return all(one[-1] + 1 == len(one) and 4 < len(one) < len(case.y) for one in answers)
+
+
+def drops_repeats(seen: Evidence) -> bool:
+    """Every stump fits a sample in which no row counts twice."""
+
+    def fits(case: Case, got: Outputs) -> bool:
+        stumps = judges.best_stumps(case, chance.every_sample(len(case.y)).clip(max=1))
+        return bool(np.isclose(stumps, got.means, atol=1e-4).all(axis=1).any())
+
+    return "stump" in seen.failing and all(fits(case, got) for case, got, _ in seen.of("stump"))
+
+
+def changes_a_sure_answer(change: Callable[[Array, int], Array], seen: Evidence) -> bool:
+    """Where every tree must give the same answer, the forest gives change(that, n_estimators)."""
     pairs = [
-        (finding.observed, finding.expected * one.case.params["n_estimators"])
+        (finding.observed, change(finding.expected, one.case.params["n_estimators"]))
         for one in seen.failed
         if (finding := judges.fit(*one)) and finding.outcome == "fail"
     ]
     return bool(pairs) and all(np.allclose(*pair, atol=1e-4) for pair in pairs)
+
+
+def softmax(shares: Array, count: int) -> Array:
+    return np.exp(shares) / np.exp(shares).sum(axis=-1, keepdims=True)

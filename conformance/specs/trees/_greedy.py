@@ -20,6 +20,10 @@ from reference.arrays import Array
 TIE = 10 * ROUNDING
 
 
+def criterion_of(case: Case) -> str:
+    return case.params.get("criterion", "variance")
+
+
 @dataclass
 class GreedySearch:
     """The search on one case. `ref` is the reference module, with any edits in place."""
@@ -30,6 +34,8 @@ class GreedySearch:
     ref: Any
     # Lets any node be a leaf, to tell a tree that stops too soon from one that splits wrongly.
     may_stop_anywhere: bool = False
+    # The criterion below the root, if that is another.
+    inner_criterion: str | None = None
     _options: dict[bytes, tuple[list[tuple[int, float, float]], bool]] = field(default_factory=dict)
 
     def explains(self) -> bool:
@@ -42,7 +48,8 @@ class GreedySearch:
         params = self.case.params
         if self.ref.must_stop(y, depth, params["max_depth"], params["min_samples_split"]):
             return self._is_leaf(y, queries)
-        splits, gains_nothing = self._best_splits(X, y)
+        criterion = (self.inner_criterion if depth else None) or self.criterion
+        splits, gains_nothing = self._best_splits(X, y, criterion)
         if (gains_nothing or self.may_stop_anywhere) and self._is_leaf(y, queries):
             return True
         for feature, low, high in splits:
@@ -66,14 +73,16 @@ class GreedySearch:
     def _leaf_tolerance(self) -> float:
         return on_targets(self.case.y).value if self.criterion == "variance" else 0.0
 
-    def _best_splits(self, X: Array, y: Array) -> tuple[list[tuple[int, float, float]], bool]:
+    def _best_splits(
+        self, X: Array, y: Array, criterion: str
+    ) -> tuple[list[tuple[int, float, float]], bool]:
         """Return each best split as (feature, low, high), and whether they gain nothing."""
         key = X.tobytes() + y.tobytes()
         if key not in self._options:
             least = self.case.params["min_samples_leaf"]
-            cost, low, high = self.ref.split_costs(X, y, self.criterion, least)
-            rows = self.ref.summands(y, self.criterion)
-            impurity = float(self.ref.IMPURITY[self.criterion](rows.mean(axis=0)))
+            cost, low, high = self.ref.split_costs(X, y, criterion, least)
+            rows = self.ref.summands(y, criterion)
+            impurity = float(self.ref.IMPURITY[criterion](rows.mean(axis=0)))
             best, slack = cost.min(initial=np.inf), TIE * abs(impurity)
             tied = np.isfinite(cost) & (cost <= best + slack)
             splits = list(zip(tied.nonzero()[1], low[tied], high[tied], strict=True))

@@ -21,6 +21,7 @@ from conformance.kit import (
     generated,
     rounding,
 )
+from conformance.specs._symptoms import may_be_rounded, may_fail_beyond_two_classes
 from reference.arrays import Array
 from reference.trees import impurity
 
@@ -62,6 +63,16 @@ SHARE_FAULTS = [
         "lone-labels-skipped",
         "A class with exactly one member is left out of the sum.",
         {SHARES: "counts[counts > 1] / counts.sum()"},
+    ),
+    (
+        "equal-counts-merged",
+        "Classes of equal size are counted once, as when the counts are kept in a set.",
+        {SHARES: "np.unique(counts) / counts.sum()"},
+    ),
+    (
+        "labels-binned",
+        "The labels are counted in ten bins, as by np.histogram, so that classes may share one.",
+        {COUNTS: "np.histogram(labels)[0]"},
     ),
     (
         "last-class-skipped",
@@ -107,6 +118,7 @@ def add_value_requirement(spec: Spec, text: str, message: str) -> None:
 
     value.__doc__ = text
     spec.requirement(f"{spec.id}.value")(value)
+    may_be_rounded(spec)
 
 
 def add_codings(spec: Spec, draw: Callable[[Random, int, int], Data]) -> None:
@@ -210,5 +222,6 @@ def impurity_spec(id: str, title: str, formula: str, library: Sequence[str]) -> 
         lambda case: len(set(case.labels.tolist())) > 2,
         sees_two_classes,
     )
+    may_fail_beyond_two_classes(spec, "each class needs a term of its own.")
     spec.fault("assumes-consecutive-labels", *BY_POSITION, caught_by=f"{id}.absent-classes")
     return spec

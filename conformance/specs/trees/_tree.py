@@ -9,15 +9,15 @@ from conformance.kit import (
     Outputs,
     Parameter,
     Spec,
-    Trial,
     generated,
     holds,
     twists,
 )
 from conformance.kit.case import CaseSource
 from conformance.kit.findings import PASSED
-from conformance.specs.trees._greedy import GreedySearch
+from conformance.specs.trees._greedy import GreedySearch, criterion_of
 from conformance.specs.trees._tree_cases import DEEP, TreeCases
+from conformance.specs.trees._tree_symptoms import SYMPTOMS
 
 DEPTH_NAMES = ("max_tree_depth", "depth", "depth_limit", "maxdepth", "max_height", "max_level")
 # They have no aliases, as a name such as min_size may mean either.
@@ -91,6 +91,11 @@ FAULTS = [
         {ALLOWED: "(low < high) & (np.cumsum(np.ptp(X, axis=0)[::-1] > 0)[::-1] == 1) &"},
     ),
     (
+        "constant-feature-ends-search",
+        "The search stops at the first feature that is constant in a node, where it should go on to the next.",
+        {ALLOWED: "(low < high) & (np.cumprod(np.ptp(X, axis=0) > 0) > 0) &"},
+    ),
+    (
         "splits-between-equal-values",
         "Splits are scored between equal values of a feature, which no threshold can separate.",
         {
@@ -131,24 +136,8 @@ FAULTS = [
 ]
 
 
-def criterion_of(case: Case) -> str:
-    return case.params.get("criterion", "variance")
-
-
 def is_well_posed(case: Case) -> bool:
     return len(case.X) >= 2
-
-
-def splits_are_right(trial: Trial, **params: int | None) -> bool:
-    """Say whether a greedy tree that may stop anywhere gives the predictions."""
-    case, got, want = trial
-    return GreedySearch(
-        case.with_params(**params),
-        got.predictions,
-        criterion_of(case),
-        want.ref,
-        may_stop_anywhere=True,
-    ).explains()
 
 
 def own_cases(made: TreeCases, **choices: Sequence[str]) -> list[CaseSource]:
@@ -228,19 +217,5 @@ def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str])
     )
     for id, hint, edits in FAULTS:
         spec.fault(id, hint, edits, caught_by=greedy_id)
-
-    @spec.symptom(
-        "stops-too-soon",
-        "The splits that are made are right, but some nodes that could still be improved are left as leaves: look at the stopping rule.",
-    )
-    def stops_too_soon(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-        """Every failure is explained once any node may be a leaf, and many trees are right."""
-        return len(passed) >= 4 and all(map(splits_are_right, failed))
-
-    @spec.symptom(
-        "grows-too-deep",
-        "The splits that are made are right, but some branches go deeper than max_depth: look at how the depth is passed down.",
-    )
-    def grows_too_deep(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-        """A deeper tree can mimic a wrong split by chance, but not on many cases."""
-        return len(failed) >= 4 and all(splits_are_right(one, max_depth=None) for one in failed)
+    for id, hint, shows in SYMPTOMS:
+        spec.symptom(id, hint)(shows)

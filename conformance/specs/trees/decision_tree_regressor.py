@@ -75,6 +75,11 @@ for id, hint, edits in [
         {MEAN: "y[:1]"},
     ),
     (
+        "repeated-targets-merged",
+        "A leaf counts equal targets once, as when they are kept in a set.",
+        {MEAN: "np.array([np.unique(y).mean()])"},
+    ),
+    (
         "predictions-truncated",
         "The leaves' means are cut to whole numbers, as when they are stored in an integer array.",
         {MEAN: "np.trunc([y.mean()])"},

@@ -204,3 +204,9 @@ shared.add_faults(
         ),
     ],
 )
+spec.fault(
+    "nothing-gained-with-an-empty-child",
+    "The gain is 0 as soon as a child is empty, which is right only if there are two.",
+    {GAIN: f"({GAIN}) * all(map(len, children))"},
+    caught_by="information_gain.empty-child",
+)

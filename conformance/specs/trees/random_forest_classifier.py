@@ -24,6 +24,14 @@ spec.situation(
     judge=judges.repeats_count,
     may_refuse=True,
 )
+spec.situation(
+    "random_forest_classifier.plurality",
+    "edge",
+    "The class with the most votes wins even with fewer than half, or such rows are refused.",
+    generated(MADE.plurality, 1),
+    judge=judges.plurality,
+    may_refuse=True,
+)
 may_be_binary(spec)
 
 spec.convention(
