@@ -1,5 +1,6 @@
 """One pytest test per requirement. pytest does not load this file, so other runs pay nothing."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
@@ -32,6 +33,9 @@ def as_tests(
     spec = method if isinstance(method, Spec) else find_spec(str(method))
     if level not in LEVELS:
         raise unknown_name("level", level, LEVELS)
+    arguments = inspect.signature(api.check).parameters
+    for name in options.keys() - arguments:
+        raise unknown_name("argument", name, arguments)
     ids = [one.id for one in spec.requirements]
     known = ids + [one.id for one in spec.situations]
     ids += [one.id for one in spec.situations if LEVELS.index(one.level) <= LEVELS.index(level)]
@@ -55,7 +59,8 @@ def as_tests(
         __tracebackhide__ = True
         _report(record(), requirement, is_first=requirement == spec.form_id)
 
-    return test
+    # So that it can stand in a class of tests too.
+    return staticmethod(test)
 
 
 def _report(record: Result, requirement: str, is_first: bool) -> None:

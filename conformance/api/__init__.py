@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -99,7 +100,13 @@ def _session() -> "Session":
 
 
 def _named(method: "str | Path | Spec | None") -> "str | Spec | None":
+    if not isinstance(method, str | Path | None) and not hasattr(method, "requirements"):
+        raise UsageError(f"the method must be an id, a spec file or a Spec, not {method!r}")
     return str(method) if isinstance(method, Path) else method
+
+
+def _ids(given: Names | None) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())
 
 
 def _options(
@@ -119,15 +126,14 @@ def _options(
         raise unknown_name("profile", str(profile), ("standard", "thorough"))
     if not hasattr(seed, "__index__") or not 0 <= seed < 2**63:
         raise UsageError(f"the seed must be a whole number from 0, not {seed!r}")
-    if timeout is not None and not 0 < timeout <= 1e6:
+    if timeout is not None and not (isinstance(timeout, Real) and 0 < float(timeout) <= 1e6):
         raise UsageError(f"the timeout must be a positive number of seconds, not {timeout!r}")
-    accept, reject, require = ([x] if isinstance(x, str) else x for x in (accept, reject, require))
     return Options(
         level=level,
         seed=int(seed),
-        accept=accept,
-        reject=reject,
-        require=require,
+        accept=_ids(accept),
+        reject=_ids(reject),
+        require=_ids(require),
         profile=profile,
         seconds=timeout,
     )

@@ -52,8 +52,12 @@ class Commands(click.Group):
             status = ERROR
         except click.ClickException as error:
             status = complain(error.format_message())
-        except (UsageError, OSError) as error:
+        except UsageError as error:
             status = complain(str(error))
+        except OSError as error:
+            status = complain(
+                f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            )
         except click.Abort:
             status = INTERRUPTED
         except Exception:

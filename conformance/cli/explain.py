@@ -9,11 +9,10 @@ from conformance.cli.output import Output, output_options
 from conformance.interface import Interface, Observation
 from conformance.render import Report
 from conformance.render.document import Block, Code, Document, Facts, Heading, Items, Table
+from conformance.render.values import AXIS_NAMES
 
 if TYPE_CHECKING:
     from conformance.kit import Spec
-
-AXES = {"n": "rows", "d": "features", "q": "queries", "c": "classes", "k": "k", "?": "any"}
 
 
 @click.command("explain")
@@ -96,7 +95,7 @@ def _calls(interface: Interface) -> list[str]:
         if one.kind != "boundary" and not any(
             f".{one.name}(" in seen for seen in lines if lines[seen]
         ):
-            lines[line] = " × ".join(AXES.get(axis, axis) for axis in one.shape or "")
+            lines[line] = " × ".join(AXIS_NAMES.get(axis, axis) for axis in one.shape or "")
     width = max(len(line) for line, shape in lines.items() if shape or line == fit)
     return [f"{line:{width}}  # {shape}" if shape else line for line, shape in lines.items()]
 

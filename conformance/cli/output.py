@@ -24,6 +24,8 @@ SUFFIXES = {
     ".tex": "latex",
     ".xml": "junit",
 }
+# Naming one of these is a slip, which could cost the file.
+NOT_REPORTS = (".py", ".ipynb", ".toml", ".seed", ".zip", ".pdf", ".xlsx", ".docx")
 # A run that ends sooner than this shows no progress.
 QUIET_SECONDS = 1.0
 
@@ -114,8 +116,8 @@ class Progress:
 
 
 def _check_writable(path: Path) -> None:
-    if path.suffix.lower() in (".py", ".ipynb"):
-        raise UsageError(f"--out {path} names a source file, not a report")
+    if path.suffix.lower() in NOT_REPORTS:
+        raise UsageError(f"--out {path}: no report is a {path.suffix} file")
     if not path.parent.is_dir():
         raise UsageError(f"--out {path}: there is no folder {path.parent}")
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):

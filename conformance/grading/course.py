@@ -11,7 +11,7 @@ from conformance.grading.assignment import Assignment, assignment_file, load_ass
 from conformance.grading.batch import Batch
 from conformance.grading.entries import Refused
 from conformance.grading.feedback import feedback, page_name
-from conformance.grading.intake import Intake, listing, sort_out
+from conformance.grading.intake import Intake, Submission, listing, sort_out
 from conformance.grading.locate import Code
 from conformance.grading.matching import match
 from conformance.grading.outcome import Outcome
@@ -65,8 +65,12 @@ def grade(
     """Write grades.csv, the feedback pages, summary.html and, given a roster, the site's sheet."""
     path, out = assignment_file(request.assignment), request.out
     assignment = load_assignment(path)
+    if request.column and not request.roster:
+        raise UsageError("--column names a column of --roster, which is not given")
     roster = Roster(request.roster, assignment, request.column) if request.roster else None
-    spared = [one for one in (path, path.with_suffix(".seed"), out, request.roster) if one]
+    spared = [
+        one for one in (path, path.parent, path.with_suffix(".seed"), out, request.roster) if one
+    ]
     with listing(request.submissions, spared) as entries:
         intake = sort_out(
             entries,
@@ -117,9 +121,9 @@ class _Run:
             for one, outcomes in finished:
                 late = days_late(assignment.due, one.handed_in, one.is_late)
                 self._report(one.student, one.person, outcomes, late)
-                with suppress(Refused):
-                    if originals.are_in(Code(unpack(one.entries, assignment.submission_mb)).text):
-                        pasted.append(one.student)
+                is_right = any(outcome.kind == "conforms" for outcome in outcomes)
+                if is_right and originals.are_in(self._code_of(one)):
+                    pasted.append(one.student)
                 progress(len(self._graded.grades), len(submissions))
         self._graded.ran = batch.ran
         self._warn_of("Marked as usual, but with the reference's own text in them", sorted(pasted))
@@ -187,6 +191,11 @@ class _Run:
             if request.scheduler
             else partial(local_pool, plan, request.jobs or usual_jobs(), [*filter(None, inputs)]),
         )
+
+    def _code_of(self, submission: Submission) -> str:
+        with suppress(Refused):
+            return Code(unpack(submission.entries, self._assignment.submission_mb)).text
+        return ""
 
     def _report(
         self, student: str, person: str, outcomes: Sequence[Outcome] = (), late: int = 0

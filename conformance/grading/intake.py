@@ -203,7 +203,8 @@ def _read_index(entries: list[Entry]) -> dict[str, Any]:
     try:
         # This loader leaves every value as text, so that an id such as 0042 keeps its digits.
         index = yaml.load(entries[0].read(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    except yaml.YAMLError as error:
+    # A damaged zip raises errors of a dozen kinds.
+    except Exception as error:
         raise UsageError(f"{GRADESCOPE_INDEX} cannot be read: {error}") from None
     if not isinstance(index, dict):
         raise UsageError(f"{GRADESCOPE_INDEX} lists no submissions")

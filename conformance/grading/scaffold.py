@@ -44,6 +44,8 @@ points = {question.points:g}
 
 def create(folder: Path, methods: Sequence[str], title: str | None = None) -> list[Path]:
     """Write the files, and return their paths. Nothing that exists is overwritten."""
+    if not methods:
+        raise UsageError("--method needs an id from `conformance list`")
     pairs: list[tuple[Question, Spec]] = []
     toml = ""
     for method in dict.fromkeys(methods):

@@ -8,8 +8,8 @@ from typing import Any
 from conformance.grading.assignment import Question
 from conformance.interface import Observation
 from conformance.kit.spec import Spec
+from conformance.render.values import AXIS_NAMES
 
-AXES = {"n": "rows", "d": "features", "q": "queries", "c": "classes", "?": "any"}
 HOLDS = {"clusters": "cluster numbers", "plain": ""}
 PLACEHOLDER = "raise NotImplementedError"
 WIDTH = 88
@@ -112,5 +112,7 @@ def _described(name: str, one: Observation) -> str:
     holds = HOLDS.get(one.holds, one.holds)
     if one.shape == "":
         return f"{name}: a number"
-    shape = one.shape and f" of shape ({', '.join(AXES.get(axis, axis) for axis in one.shape)})"
+    shape = (
+        one.shape and f" of shape ({', '.join(AXIS_NAMES.get(axis, axis) for axis in one.shape)})"
+    )
     return f"{name}: {holds}{shape or ''}" if holds and one.kind != "members" else name

@@ -6,6 +6,7 @@ from typing import Any
 from conformance.record import PAIRS, Agreement, Measure, RequirementResult
 from conformance.render.document import Cell, Marked, Table, Tone
 
+AXIS_NAMES = {"n": "rows", "d": "features", "q": "queries", "c": "classes", "?": "any"}
 TONES: dict[str, Tone] = {
     "conforms": "good",
     "pass": "good",

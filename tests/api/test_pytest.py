@@ -23,8 +23,11 @@ test_known = conformance.as_tests(Wrong, "ridge", xfail=KNOWN)
 test_mended = conformance.as_tests(Right, "ridge", xfail=KNOWN, level="core")
 test_absent = conformance.as_tests("absent.py:Ridge", "ridge", xfail=KNOWN, level="core")
 
+class TestInside:
+    test_it = conformance.as_tests(Right, "ridge", level="core")
+
 def test_one_check_each():
-    assert len(checks) == 5
+    assert len(checks) == 6
 """
 
 
@@ -43,9 +46,21 @@ def test_each_requirement_is_a_test(tmp_path):
     assert outcomes["mended[ridge.minimiser]"] == "FAILED"
     assert "mended[ridge.refit]" not in outcomes
     assert {one for name, one in outcomes.items() if name.startswith("absent")} == {"FAILED"}
+    assert "TestInside::test_it[ridge.minimiser] PASSED" in printed
     assert outcomes["one_check_each"] == "PASSED"
 
 
 def test_a_misspelt_expected_failure_is_refused():
     with pytest.raises(conformance.UsageError, match=r"ridge\.minimiser"):
         conformance.as_tests(ridges.Right, "ridge", xfail={"ridge.minimizer": "Why."})
+
+
+@pytest.mark.parametrize("call", [conformance.as_tests, conformance.check])
+def test_a_method_that_is_no_id_is_a_usage_error(call):
+    with pytest.raises(conformance.UsageError, match="method"):
+        call(ridges.Right, 3)
+
+
+def test_a_misspelt_argument_is_refused_when_the_tests_are_collected():
+    with pytest.raises(conformance.UsageError, match="nearest is 'accept'"):
+        conformance.as_tests(ridges.Right, "ridge", acept="no-intercept")

@@ -4,6 +4,7 @@ import io
 import tarfile
 import unicodedata
 import zipfile
+from contextlib import suppress
 from datetime import datetime
 
 import pytest
@@ -283,3 +284,21 @@ def test_any_names_give_distinct_students_whose_files_stay_inside(paths):
 def test_a_canvas_name_is_read_back(person, is_late, user, filename):
     upload = names.canvas(f"{person}{'_LATE' * is_late}_{user}_77_x{filename}")
     assert (upload.student, upload.filename, upload.is_late) == (str(user), f"x{filename}", is_late)
+
+
+DOWNLOAD = zipped(
+    {"submission_11/a.zip": zipped({"a.py": RIGHT}), "submission_metadata.yml": INDEX}
+)
+
+
+@settings(max_examples=150)
+@given(st.integers(0, len(DOWNLOAD) - 1), st.binary(min_size=1, max_size=1))
+def test_a_damaged_byte_gives_submissions_or_one_line(tmp_path_factory, at, byte):
+    path = tmp_path_factory.getbasetemp() / "damaged.zip"
+    path.write_bytes(DOWNLOAD[:at] + byte + DOWNLOAD[at + 1 :])
+    with suppress(UsageError, Refused), listing(path) as entries:
+        for one in sort_out(entries, ASSIGNMENT).submissions:
+            scripts = [
+                text for name, text in unpack(one.entries, 1).items() if name.endswith("a.py")
+            ]
+            assert set(scripts) <= {RIGHT.encode()}

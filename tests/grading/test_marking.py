@@ -180,3 +180,10 @@ def test_days_late():
     times = [due, datetime(2030, 1, 31, 12, 0, 1), datetime(2030, 2, 2, 13, tzinfo=UTC)]
     assert [days_late(due, one) for one in times] == [0, 1, 3]
     assert days_late(None, None, is_flagged=True) == 1
+
+
+def test_the_assignments_folder_is_not_a_student(tmp_path):
+    room = Classroom(tmp_path, {})
+    write(tmp_path, {"s1.py": RIGHT, "hw/solution.py": RIGHT})
+    room.submissions = tmp_path
+    assert list(room.grade().rows) == ["s1"]
