@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from conformance.child.adapt import estimators, functions
 from conformance.child.adapt.account import Account, sorted_out
@@ -57,7 +58,9 @@ def bind(original: Any, interface: Interface, source: Source) -> Bound | LoadFai
         subject = adapted(loaded.adapter_source, original)
     else:
         subject = partial(original, **source.settings)
-    return Bound(loaded, partial(_run, subject, interface, account.guessed_optional()))
+    return Bound(
+        loaded, partial(_run, subject, interface, account.guessed_optional(), account.tuples())
+    )
 
 
 def _work_out(prober: Prober, interface: Interface, source: Source) -> Account:
@@ -73,9 +76,17 @@ def _work_out(prober: Prober, interface: Interface, source: Source) -> Account:
         revised |= confirmation.revisions
 
 
-def _run(subject: Any, interface: Interface, guessed: set[str], job: Job) -> Answer:
+def _run(
+    subject: Any, interface: Interface, guessed: set[str], tuples: set[str], job: Job
+) -> Answer:
     """Run the job, leaving out a guessed optional observation wherever it does not fit."""
-    answer = run_job(subject, interface, job)
+    # A tuple arrives from the harness as a list.
+    restored = {
+        name: tuple(one)
+        for name, one in job.params.items()
+        if name in tuples and isinstance(one, list)
+    }
+    answer = run_job(subject, interface, replace(job, params=job.params | restored))
     count = job.params.get("n_clusters", job.params.get("n_components"))
     for name in guessed:
         is_per_cluster = (interface.observations[name].shape or "").startswith("k")

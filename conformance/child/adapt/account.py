@@ -1,6 +1,7 @@
 """Tells the harness, and through it the user, how the candidate is called."""
 
 import ast
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -35,16 +36,27 @@ OPTIONS = {
     "constant": tuple(CONSTANTS),
     "rows": ("one-by-one", "together"),
     "unset": ("supplied", "kept"),
+    "options": ("plain", "kept"),
     "variance": ("root", "itself"),
     "input": ("labels", "counts", "shares", "share"),
 }
 # Guesses for a parameter that name none of the candidate's arguments, and are made anyway.
-WITHOUT_ARGUMENT = (("max_depth", "unlimited"), ("n_components", "first"))
+WITHOUT_ARGUMENT = {
+    "max_depth": "unlimited",
+    "n_components": r"first|\d+",
+    "n_clusters": "cut",
+    "linkage": "single|complete|average",
+}
+# Why a search was made again, by the subject of the guess.
+REASONS = {
+    "unset": "it fails while a solver setting is left at None",
+    "values": "it treats the others as it does any unknown word",
+}
 
 
 def sorted_out(source: Source, interface: Interface) -> Source:
     """Return the source with each --guess about one of the candidate's own arguments as a --set."""
-    subjects = {*OPTIONS, *KNOBS, "fit", "arguments", "label", "children"}
+    subjects = {*OPTIONS, *KNOBS, "fit", "arguments", "label", "children", "values"}
     subjects |= {one.name for one in interface.parameters}
     subjects |= {key(one) or "result" for one in interface.observations.values()}
     overrides, settings = {}, dict(source.settings)
@@ -56,7 +68,7 @@ def sorted_out(source: Source, interface: Interface) -> Source:
                 settings[subject] = ast.literal_eval(value)
             except (SyntaxError, ValueError):
                 settings[subject] = value
-        elif (subject, value) not in WITHOUT_ARGUMENT:
+        elif not re.fullmatch(WITHOUT_ARGUMENT.get(subject, ""), value):
             overrides[subject] = value
     return structs.replace(source, overrides=overrides, settings=settings)
 
@@ -88,8 +100,7 @@ class Account:
         for one in interface.parameters:
             if (own := links.taken.get(one.name)) in links.settings:
                 held[one.name] = (own, links.settings[own])
-        if "max_depth" in self.confirmation.assumed:
-            held["max_depth"] = ("", None)
+        held |= {name: ("", value) for name, value in self.confirmation.assumed.items()}
         choices = self.confirmation.choices
         return {
             name: links.presets.get(name, in_our_unit(name, own, value, choices))
@@ -189,6 +200,11 @@ class Account:
             if readers.get(one.name) not in (None, forwarded(interface, one.name))
         }
 
+    def tuples(self) -> set[str]:
+        """Return the parameters whose default is a tuple."""
+        links = self.outcome.shape.links
+        return {name for name in links.varied if isinstance(links.default(name), tuple)}
+
     def _shown(self, call: str) -> str:
         return self.plan.filled(call, "fit").replace("self.", "")
 
@@ -210,9 +226,10 @@ class Account:
             for name, value in self.revised.items()
             if value == NONE
         ]
-        if "unset" in self.confirmation.choices:
-            evidence = "it fails while a solver setting is left at None"
-            guesses.append(Guess("unset", self.confirmation.choices["unset"], True, evidence))
+        choices = self.confirmation.choices
+        guesses += [
+            Guess(one, choices[one], True, why) for one, why in REASONS.items() if one in choices
+        ]
         if plan.interface.role != "function" and not outcome.shape.is_contracts:
             calls = [
                 self._shown(one)

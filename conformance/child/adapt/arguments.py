@@ -130,8 +130,11 @@ def _link_knobs(
         steps = ("alpha", "gamma") if pool.get("gamma") is REQUIRED else ("alpha",)
         spare = steps if knob == "learning_rate" and is_free else ()
         found = ranked(free, [knob], (*patterns, *spare))
-        if knob == "tol" and "max_iter" in links.taken:
-            small = [own for own in free if is_number(pool[own]) and pool[own] <= LOOSEST_TOLERANCE]
+        numbers = [own for own in free if is_number(pool[own])]
+        if knob != "tol":
+            found += ranked(numbers, (), [names.VAGUE_KNOBS[knob]])
+        elif links.taken.keys() & {*KNOBS}:
+            small = [own for own in numbers if 0 <= pool[own] <= LOOSEST_TOLERANCE]
             found += ranked(small, (), [names.VAGUE_TOLERANCE])
         if found:
             links.taken[knob] = found[0]

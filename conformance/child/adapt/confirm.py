@@ -7,7 +7,6 @@ import numpy as np
 
 from conformance.child.adapt import names
 from conformance.child.adapt.conversions import INVERSE, unit_of
-from conformance.child.adapt.instances import configured_values
 from conformance.child.adapt.links import FEATURE_COUNT, NONE, filler_for
 from conformance.child.adapt.measures import (
     answers,
@@ -17,6 +16,7 @@ from conformance.child.adapt.measures import (
     size_of,
     weights_of,
 )
+from conformance.child.adapt.narrow import assumed_values, offered_values
 from conformance.child.adapt.outcome import Outcome, finished
 from conformance.child.adapt.probing import Failed, Fit, Prober
 from conformance.child.adapt.reading import REQUIRED
@@ -40,8 +40,8 @@ class Confirmation:
     revisions: dict[str, str] = field(default_factory=dict)
     # Knobs that the interface also has as parameters, but that did not prove to be those.
     knobs_only: set[str] = field(default_factory=set)
-    # Required parameters that it lacks, but whose value can be told from its behaviour.
-    assumed: set[str] = field(default_factory=set)
+    # The values that it has for parameters which it lacks.
+    assumed: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._plan, self._links = finished(self.outcome), self.outcome.shape.links
@@ -49,9 +49,17 @@ class Confirmation:
             self.revisions["unset"] = "supplied"
             return
         parameters = {one.name: one for one in self._plan.interface.parameters}
-        depth = parameters.get("max_depth")
-        if depth and not depth.optional and depth.name not in self._links.taken:
-            self._assume_unlimited_depth()
+        if not self.outcome.found and self._links.pinned and "options" not in self.choices:
+            self.revisions["options"] = "kept"
+            return
+        if "values" not in self.choices and (
+            offered := offered_values(self._fit, self.prober, self.outcome)
+        ):
+            self.revisions["values"] = ", ".join(offered)
+            return
+        for name, (value, guess) in assumed_values(self._fit, self.prober, self.outcome).items():
+            self.assumed[name] = value
+            self.guesses.append(guess)
         for name, own in self._links.taken.items():
             if not self._is_guess(name, own):
                 continue
@@ -92,21 +100,6 @@ class Confirmation:
         is_inverse = unit_of(name, own, self.choices) is INVERSE
         if own != name or is_inverse or not confirmed or name in self._plan.conversions:
             self.guesses.append(Guess(name, f"1/{own}" if is_inverse else own, confirmed, evidence))
-
-    def _assume_unlimited_depth(self) -> None:
-        if self.outcome.found and "max_depth" not in configured_values(
-            self.prober.original, self._plan.interface
-        ):
-            data = (sample := hard(self._plan.interface)).data
-            predicted = self._fit(sample).numbers("self.predict(X_new)", data["X"])
-            is_exact = (
-                predicted is not None
-                and predicted.size == len(data["y"])
-                and np.allclose(predicted.ravel(), data["y"])
-            )
-            evidence = f"it takes no depth, and {'fits' if is_exact else 'does not fit'} noisy rows exactly"
-            self.assumed.add("max_depth")
-            self.guesses.append(Guess("max_depth", "unlimited", bool(is_exact), evidence))
 
     def _is_filler(self, name: str, own: str) -> bool:
         """Say whether the argument, if it is not this parameter, is the number of features."""

@@ -65,7 +65,7 @@ def planned(
         default = links.default(name)
         if unit := unit_of(name, own, choices):
             conversions[name] = unit.template
-        elif name in worded and (words := _own_words(prober.original, name, links)):
+        elif name in worded and (words := _words(prober.original, name, links, choices)):
             conversions[name] = words
         elif name == "max_depth" and default is not None and links.defaults.get(own, 0) is not None:
             conversions[name] = "(1000 if $max_depth is None else $max_depth)"
@@ -80,6 +80,15 @@ def planned(
             arguments[name] = None if is_open else literal(default)
     presets = {name: str(literal(value)) for name, value in links.presets.items()}
     return Plan(interface, arguments, presets=presets, conversions=conversions, **calls)
+
+
+def _words(original: Any, name: str, links: Links, choices: dict[str, str]) -> str | None:
+    """Return the translation of the values, which raises an error for those that it lacks."""
+    template = _own_words(original, name, links)
+    if "values" not in choices:
+        return template
+    offered = {word.strip(): repr(word.strip()) for word in choices["values"].split(",")}
+    return (template or f"${name}").replace(f"${name}", str(_lookup(offered, f"[${name}]")))
 
 
 def _own_words(original: Any, name: str, links: Links) -> str | None:

@@ -40,7 +40,7 @@ def search(shapes: Shapes) -> Outcome:
     best = tried[-1] if tried[-1].found else tried[0]
     if best.found:
         best = with_constant(shapes.prober, best, shapes.choices)
-    if best.found and best.finder and not best.found.truncates:
+    if best.found and best.finder and not best.found.applies:
         add_optional(best.finder, best.found)
     if best.found and best.finder:
         supervised.keep_to_two_classes(best.finder, best.found)
@@ -73,7 +73,8 @@ def _needs_no_probe(shapes: Shapes, shape: Shape) -> bool:
 def _variants(shape: Shape, choices: dict[str, str]) -> Iterator[Plan]:
     plan = replace(shape.plan, constant=choices.get("constant", "none"))
     codings = CODINGS_BY_ROLE[plan.interface.role] if "y" in plan.interface.inputs else ("0/1",)
-    takes_table = "$table" in plan.build + plan.train + shape.direct
+    calls = plan.build + plan.train + shape.direct
+    takes_table = "y" in plan.interface.inputs and "$y" not in calls
     for layout in [choices["layout"]] if "layout" in choices else LAYOUTS:
         for coding in [choices["labels"]] if "labels" in choices else codings:
             is_odd = (layout == "by-class" and not takes_table) or (

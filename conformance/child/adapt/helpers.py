@@ -14,11 +14,22 @@ def by_class(p, X_new):
     return np.c_[1 - p, p] if p.shape[1] == 1 else p
 
 
-def extended(X, scores, X_new):
-    """Apply to X_new the affine map that takes X to its scores."""
+def extended(X, scores, X_new, standardised=False):
+    """Apply to X_new the affine map that takes X to its scores. Of several, the least is taken."""
     X, scores = np.asarray(X, float), np.asarray(scores)
-    slope = np.linalg.lstsq(X - X.mean(axis=0), scores - scores.mean(axis=0), rcond=1e-10)[0]
-    return scores.mean(axis=0) + (X_new - X.mean(axis=0)) @ slope
+    scale = np.where(standardised & (np.ptp(X, axis=0) > 0), X.std(axis=0), 1)
+    Z, Z_new = ((rows - X.mean(axis=0)) / scale for rows in (X, X_new))
+    slope = np.linalg.lstsq(Z, scores - scores.mean(axis=0), rcond=1e-10)[0]
+    return scores.mean(axis=0) + Z_new @ slope
+
+
+def from_merges(merges, n_clusters):
+    """Turn a table of merges, numbered as SciPy numbers them, into a label per row."""
+    n = len(merges) + 1
+    labels = np.arange(n)
+    for step, (first, second, *_) in enumerate(merges[: n - n_clusters]):
+        labels[np.isin(labels, (first, second))] = n + step
+    return labels
 
 
 def from_groups(groups, X):
@@ -58,5 +69,14 @@ def reconfigured(original, **values):
 
 ALL = {
     one.__name__: one
-    for one in (by_class, extended, from_groups, from_points, beside, copied, reconfigured)
+    for one in (
+        by_class,
+        extended,
+        from_merges,
+        from_groups,
+        from_points,
+        beside,
+        copied,
+        reconfigured,
+    )
 }

@@ -33,7 +33,14 @@ KNOBS = {
     ),
 }
 # Names that are a tolerance only in an iterative solver, and with a small default.
-VAGUE_TOLERANCE = "eps|epsilon|thresh|threshold|precision|delta"
+VAGUE_TOLERANCE = (
+    r"eps|\w*(epsilon|thresh|precision|delta|tol|conver|stop|change|diff|improve|error|gradnorm)\w*"
+)
+# Names that are a knob if nothing has a better one, and the default is a number.
+VAGUE_KNOBS = {
+    "max_iter": r"(?!\w*(print|verbose|log|every|patience|change|improve|binary|search|exag|stop|warm))\w*(iter|epoch)\w*",
+    "learning_rate": r"(?!\w*(decay|min|final))\w*(learn|stepsize)\w*|step|lrn\w*",
+}
 PARAMETERS = {
     "alpha": (
         _PENALTY,
@@ -94,7 +101,11 @@ FITTING = (
     "train|training|learn",
     "fittransform|fitpredict",
     r"(fit|train|build|grow|learn|run|solve|optimi[sz]e|estimate|execute|perform)(model|tree|forest|em|gd|sgd|smo|data|algorithm|cluster(s|ing)?|kmeans|pca)?",
-    "cluster(ing)?|kmeans|dbscan|em|smo|(stochastic|batch)?gradient(de|a)scent",
+    "cluster(ing)?|kmeans|dbscan|pca|t?sne|em|smo|(stochastic|batch)?gradient(de|a)scent",
+)
+# Calls that take rows, and yet do no fitting.
+NOT_FITTING = (
+    r"\w*(pred|classif|score|eval|accura|plot|draw|show|visual|test|loss|cost|inverse|dist)\w*"
 )
 # Calls that do the fitting where nothing is named for it.
 SELF_FITTING = ("predict|transform|reduce|project|embed",)
@@ -135,13 +146,20 @@ ATTRIBUTES = {
     "": (r"embedding|scores|factors|y|\w*(projected|transformed|reduced)\w*",),
 }
 
-# Other words for the values of a parameter.
+# Other words for the values of a parameter. The last value is the likeliest to be left to an `else`.
 WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     "kernel": {
         "linear": ("lin",),
         "poly": ("polynomial",),
         "rbf": ("gaussian", "gauss", "radial"),
     },
+    "linkage": {
+        "ward": ("wards", "wardlinkage"),
+        "single": ("min", "minimum", "minimal", "singlelink", "singlelinkage"),
+        "complete": ("max", "maximum", "maximal", "completelink", "completelinkage"),
+        "average": ("avg", "groupaverage", "averagelink", "averagelinkage"),
+    },
+    "activation": {"relu": (), "tanh": (), "logistic": ("sigmoid",)},
     "criterion": {
         "entropy": ("informationgain", "infogain"),
         "gini": ("giniindex", "giniimpurity"),
@@ -156,6 +174,7 @@ FILLERS = {
     r"minsamples?(split)?|minsplit": "2",
     r"momentum|decay|(init(ial)?)?(b|bias|intercept)(init|in|0)?|min(gain|impurity\w*)": "0.0",
     "eps|epsilon|delta|precision|thresh": "1e-8",
+    f"{_COUNT}hidden(size|dim|units|neurons|nodes)?": "8",
     "rand": "random.Random(0)",
     "rng": "np.random.default_rng(0)",
     "(get)?candidate(columns|features)": "lambda X, *_: range(X.shape[1])",
@@ -181,6 +200,21 @@ METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|meth
 DRAWING = r"(do|show|with|enable)?(plot|visuali[sz]|draw|display|animat)\w*|show\w*"
 # An argument that chooses between classifying and regressing.
 TASK = r"(is|ml|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
+# Options that go with a parameter, and the values at which it is the plain method.
+OPTIONS = {
+    "n_neighbors": {
+        "weights?|weighting|weighted|weight(type|fn|func)|distanceweight(s|ed|ing)?": (
+            "uniform",
+            False,
+        ),
+        "p": (2,),
+        "normali[sz]e|standardi[sz]e|scale": (False,),
+    },
+    "eps": {"p": (2,), "normali[sz]e|standardi[sz]e|scale": (False,)},
+    "n_components": {"cov(ariance)?(type|mode)": ("full",)},
+    "C": {"penalty|regulari[sz]ation|regulari[sz]er|regtype": ("l2", "L2", "ridge")},
+}
+ADDS_INTERCEPT = "(fit|add|use|include|with)?intercept|(fit|add|use|include|with)(bias|constant)"
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"
 # Attributes that a DataFrame has and an array lacks.
 OF_FRAMES = {"iloc", "loc", "columns", "values", "to_numpy", "iterrows"}

@@ -36,7 +36,7 @@ class Outcome:
 def finished(outcome: Outcome) -> Plan:
     """Return the outcome's plan with its readers. With none found, they are the contract's."""
     found = outcome.found or Found(all_forwarded(outcome.plan.interface))
-    arguments = outcome.plan.arguments | ({"n_components": None} if found.truncates else {})
+    arguments = outcome.plan.arguments | ({found.applies: None} if found.applies else {})
     return replace(
         outcome.plan,
         arguments=arguments,

@@ -31,20 +31,39 @@ def pin_stopping_rules(links: Links, settings: dict[str, Any]) -> None:
 
 def pin_options(original: Any, interface: Interface, links: Links) -> None:
     """Hold each option that no parameter claims at the value which makes it this method."""
-    has_kernel = any(one.name == "kernel" for one in interface.parameters)
+    parameters = {one.name for one in interface.parameters}
+    is_supervised = interface.role in ("classifier", "regressor")
     for own, default in links.free(links.defaults).items():
         value = None
         if is_like(own, names.DRAWING) and default is True:
             # Pictures are slow, and often made for two features only.
             value = "False"
-        elif is_like(own, "eps|epsilon") and has_kernel:
+        elif is_like(own, "eps|epsilon") and "kernel" in parameters:
             value = _least_step(default)
         elif is_like(own, names.METRIC):
             value = _metric(original, default)
-        elif is_like(own, names.TASK) and interface.role in ("classifier", "regressor"):
+        elif is_like(own, names.TASK) and is_supervised:
             value = _task(original, interface.role, own, default)
+        elif is_like(own, names.ADDS_INTERCEPT) and is_supervised and default is False:
+            value = "True"
+        else:
+            value = _plain_option(original, parameters, own, default)
         if value:
             links.pinned[own] = value
+
+
+def _plain_option(original: Any, parameters: set[str], own: str, default: Any) -> str | None:
+    """Choose uniform votes, full covariances or an L2 penalty, where it offers them."""
+    is_simple = default is REQUIRED or isinstance(default, str | int)
+    if not is_simple or default is False or str(default).lower() == "none":
+        return None
+    for name in sorted(parameters & {*names.OPTIONS}):
+        for pattern, values in names.OPTIONS[name].items():
+            for value in values if is_like(own, pattern) and default not in values else ():
+                is_offered = not isinstance(value, str) or value in strings_in(original)
+                if is_offered and (default is REQUIRED or type(default) is type(value)):
+                    return repr(value)
+    return None
 
 
 def _least_step(default: Any) -> str | None:

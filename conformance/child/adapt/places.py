@@ -39,8 +39,8 @@ class Found:
     needs_proof: bool = False
     guard: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
-    # Set when it gives every component, and the reader takes the first n_components.
-    truncates: bool = False
+    # The count that it does not take, and that the reader applies to its full answer.
+    applies: str = ""
     # The clusters of the sample's rows, as asking twice may give others.
     labels: Any = None
 
@@ -178,7 +178,10 @@ class Finder:
         spare = [
             own for own in taken.required if own not in data and not self.links.is_spoken_for(own)
         ]
-        data = {own: rows if kind == "$query" else kind for own, kind in data.items()}
+        # Where nothing takes y, it is expected together with the rows.
+        is_table = "y" in self.fit.plan.interface.inputs and "$y" not in data.values()
+        given = {"$query": rows, "$X": "$table" if is_table and not self.fit.plan.train else "$X"}
+        data = {own: given.get(kind, kind) for own, kind in data.items()}
         spare = [
             own
             for own in spare
@@ -220,7 +223,8 @@ def _within(place: Place, depth: int) -> Iterator[Place]:
     if (
         isinstance(value, dict)
         and value
-        and all(isinstance(one, int | np.integer) for one in value)
+        and all(re.fullmatch(r"\D*\d+", str(one)) for one in value)
+        and len({re.sub(r"\d", "", str(one)).strip("-") for one in value}) == 1
     ):
         yield Place(f"list({reader}.values())", name, list(value.values()))
     elif isinstance(value, dict):

@@ -1,6 +1,7 @@
 """What can be learnt about a candidate without running it."""
 
 import inspect
+import linecache
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -140,6 +141,19 @@ def source_of(original: Any) -> str:
         with suppress(OSError, SyntaxError):
             texts.append(inspect.getsource(code))
     return "\n".join(texts)
+
+
+def own_text(original: Any) -> str:
+    """Return the candidate's documentation and source, and those of the functions that it calls."""
+    members = vars(inspect.getmodule(definition(original)) or object)
+    called = [one for name in sorted(names_in(original)) if _has_code(one := members.get(name))]
+    return "\n".join(f"{documentation(one)} {source_of(one)}" for one in (original, *called))
+
+
+def module_source(original: Any) -> str:
+    """Return the text of the files or cells that the candidate's code is in."""
+    files = dict.fromkeys(code.co_filename for code in _code(original))
+    return "".join(line for name in files for line in linecache.getlines(name))
 
 
 def describe(original: Any) -> dict[str, list[str]]:

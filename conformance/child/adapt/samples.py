@@ -115,6 +115,13 @@ def hard(interface: Interface) -> Sample:
     return Sample({"X": X, "y": targets, "X_new": rng.normal(size=(80, 3))})
 
 
+def shapeless(interface: Interface) -> Sample:
+    """Return a problem with so little structure that each kernel or linkage has its own answer."""
+    if interface.role != "clusterer":
+        return hard(interface)
+    return _blobs(1, spread=1.0)._replace(params={"n_clusters": 5})
+
+
 def three_classes() -> Sample:
     """Return classes so far apart that any tree of depth 2 or more tells all three."""
     return _blobs(3, spread=0.2)

@@ -93,7 +93,7 @@ class Shapes:
             }
         keywords = reading.keywords_in(self.prober.original) if first.any_keyword else None
         links = link(self.interface, defaults, self.settings, self.choices, keywords)
-        if not reading.is_instance(self.prober.original):
+        if not reading.is_instance(self.prober.original) and self.choices.get("options") != "kept":
             pin_options(self.prober.original, self.interface, links)
         return links
 
@@ -127,7 +127,7 @@ class Shapes:
                 )
             )
         ]
-        for trainer in self._trainers(methods, first):
+        for trainer in self._trainers(model, first):
             second = method_signature(model, trainer) if trainer else Signature({})
             links = self._link(first, second, *answering)
             later = self._bound(second, links) if trainer else {}
@@ -163,7 +163,8 @@ class Shapes:
                 trainer,
             )
 
-    def _trainers(self, methods: list[str], first: Signature) -> list[str]:
+    def _trainers(self, model: Any, first: Signature) -> list[str]:
+        methods = methods_of(model)
         if choice := self.choices.get("fit"):
             if choice not in (*methods, NONE):
                 raise unknown_name("method of the candidate", choice, [*methods, NONE])
@@ -172,7 +173,23 @@ class Shapes:
         has_data = any(names.is_like(own, names.ROWS) for own in first.required)
         if not found and not has_data and self.interface.role in ("clusterer", "transformer"):
             found = names.ranked(methods, (), names.SELF_FITTING)[:1]
-        return [*found, ""]
+        return [*(found or self._entry_points(model, methods)), ""]
+
+    def _entry_points(self, model: Any, methods: list[str]) -> list[str]:
+        """Return the methods that take the training data, and that no other method calls."""
+        called = reading.names_in(self.prober.original)
+
+        def takes_data(name: str) -> bool:
+            taken = bind_by_name(method_signature(model, name), Links({}), self._data)
+            return {*taken.values()} == {*self._data}
+
+        return [
+            name
+            for name in methods
+            if name not in called
+            and not names.is_like(name, names.NOT_FITTING)
+            and takes_data(name)
+        ][:MAX_TRAINERS]
 
     def _function(self, first: Signature) -> Shape:
         links = self._link(first)

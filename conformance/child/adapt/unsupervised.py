@@ -8,7 +8,7 @@ import numpy as np
 from conformance.child.adapt import names
 from conformance.child.adapt.places import Finder, Found, Place, parts, shaped
 from conformance.child.adapt.plan import forwarded, key
-from conformance.child.adapt.probing import as_numbers
+from conformance.child.adapt.probing import Fit, as_numbers
 from conformance.interface import Observation
 
 
@@ -20,6 +20,8 @@ def clusters(finder: Finder, wanted: Observation) -> Found | None:
         return Found(
             {name: reader}, score=1.0, labels=shaped(fit.value(reader), fit.lengths()["n"])
         )
+    if cut := _by_merges(finder, name):
+        return cut
     fallback = None
     for place, is_telling in _label_places(finder, wanted):
         labels = shaped(place.value, fit.lengths()["n"])
@@ -33,6 +35,21 @@ def clusters(finder: Finder, wanted: Observation) -> Found | None:
             Found({name: place.reader}, guesses, labels=labels) if is_telling else None
         )
     return fallback
+
+
+def _by_merges(finder: Finder, name: str) -> Found | None:
+    """Cut the hierarchy of a candidate that takes no number of clusters, and lists its merges."""
+    n, parameters = finder.fit.lengths()["n"], finder.fit.plan.interface.parameters
+    if "n_clusters" in finder.links.taken or all(one.name != "linkage" for one in parameters):
+        return None
+    for place in finder.places():
+        table = as_numbers(place.value)
+        is_table = table is not None and table.ndim == 2 and len(table) == n - 1
+        if is_table and sorted(table[:, :2].flat) == list(range(2 * n - 2)):
+            reader = f"from_merges({place.reader}, $n_clusters)"
+            guesses = {"n_clusters": ("cut", "it lists every merge, so the last ones are undone")}
+            return Found({name: reader}, guesses, score=1.0, applies="n_clusters")
+    return None
 
 
 def _label_places(finder: Finder, wanted: Observation) -> Iterator[tuple[Place, bool]]:
@@ -97,7 +114,7 @@ def projection(finder: Finder, wanted: Observation) -> Found | None:
     if scores is not None:
         found.readers[name] = f"np.asarray({found.readers[name]})[:, :$n_components]"
         found.guesses["n_components"] = ("first", "it gives them all, so the first ones are taken")
-        found.truncates = found.needs_proof = True
+        found.applies, found.needs_proof = "n_components", True
         found.score *= bool((np.diff(scores.var(axis=0)) < 0).all())
     return found
 
@@ -128,6 +145,8 @@ def _by_scores(finder: Finder, wanted: Observation) -> Found | None:
     if scores is None:
         return None
     reader = f"extended($rows, {scores}, X_new)"
+    if _is_standardised(fit, reader):
+        reader = f"extended($rows, {scores}, X_new, standardised=True)"
     again, first = fit.numbers(reader, fit.sample.data["X"]), fit.numbers(scores)
     is_affine = again is not None and np.allclose(again, first, atol=1e-5 * np.abs(first).max())
     evidence = (
@@ -136,6 +155,16 @@ def _by_scores(finder: Finder, wanted: Observation) -> Found | None:
     )
     guesses = {name: (finder.shown(reader), evidence)}
     return Found({name: reader}, guesses, score=float(is_affine), needs_proof=True)
+
+
+def _is_standardised(fit: Fit, reader: str) -> bool:
+    """Say whether the axes are at right angles only once each feature is scaled to variance 1."""
+    X = fit.sample.data["X"]
+    steps = fit.numbers(reader, np.r_[np.diag(X.std(axis=0)), [np.zeros(X.shape[1])]])
+    if steps is None or steps.ndim != 2 or steps.shape[1] < 2:
+        return False
+    first, second = (steps[:-1] - steps[-1]).T[:2]
+    return bool(abs(first @ second) < 1e-5 * np.linalg.norm(first) * np.linalg.norm(second))
 
 
 def _by_prediction(finder: Finder, wanted: Observation) -> Found | None:

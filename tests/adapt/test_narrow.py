@@ -1,0 +1,161 @@
+"""A candidate with other defaults, or fewer options, is judged on the method that it has."""
+
+import pytest
+
+from tests.checking import account, from_text, judge
+
+PRELUDE = """
+import numpy as np
+from scipy.cluster import hierarchy
+from reference.clustering.agglomerative import LINKAGES, AgglomerativeClustering
+from reference.clustering.gaussian_mixture import GaussianMixture
+from reference.kernels.svm import SVM
+from reference.linear.ridge import Ridge
+from reference.neighbours.knn import KNeighborsClassifier
+"""
+TWO_LINKAGES_AND_AN_ELSE = """
+class Model:
+    def __init__(self, n_clusters, linkage="single"):
+        self.k, self.linkage = n_clusters, linkage
+    def fit(self, X):
+        {}
+        linkage = self.linkage if self.linkage in ("single", "complete") else LINKAGES[3]
+        self.labels_ = AgglomerativeClustering(self.k, linkage).fit(X).labels_
+"""
+ONE_LINKAGE = """
+def Model(X, k):
+    '''{}'''
+    return AgglomerativeClustering(k, LINKAGES[1]).fit(X).labels_
+"""
+INTERCEPT = """
+class Model:
+    def __init__(self, alpha, fit_intercept=False):
+        self.inner, self.centres = Ridge(alpha), fit_intercept
+    def fit(self, X, y):
+        {}
+        self.inner.fit(*((X, y) if self.centres else (np.r_[X, -X], np.r_[y, -y])))
+    def predict(self, X):
+        return self.inner.predict(X)
+"""
+CORRECT = {
+    "else-linkage": ("agglomerative", TWO_LINKAGES_AND_AN_ELSE.format("")),
+    "documented-linkage": ("agglomerative", ONE_LINKAGE.format("Single-link clustering.")),
+    "table-of-merges": (
+        "agglomerative",
+        "def Model(X, method):\n return hierarchy.linkage(X, method)",
+    ),
+    "intercept-off": ("ridge", INTERCEPT.format("")),
+    "numbered-groups": (
+        "agglomerative",
+        """
+def Model(X, k):
+    labels = AgglomerativeClustering(k).fit(X).labels_
+    return {f"group {j}": X[labels == j] for j in range(k)}
+""",
+    ),
+    "else-kernel": (
+        "svm",
+        """
+def Model(X, y, C, kernel="linear", gamma=1.0, degree=3):
+    return SVM(C=C, kernel="linear" if kernel == "linear" else "rbf", gamma=gamma).fit(X, y)
+""",
+    ),
+    "other-defaults": (
+        "knn_classifier",
+        """
+class Model(KNeighborsClassifier):
+    def __init__(self, k, p=1, weights="distance", normalize=True):
+        super().__init__(k if (p, weights, normalize) == (2, "uniform", False) else 1)
+""",
+    ),
+    "classes-given-to-predict": (
+        "knn_classifier",
+        """
+class Model:
+    def predict(self, training_data, query, k=3):
+        pairs = [(np.linalg.norm(x - query), c) for c, rows in training_data.items() for x in rows]
+        return np.bincount([c for _, c in sorted(pairs)[:k]]).argmax()
+""",
+    ),
+    "oddly-named-entry": (
+        "pca",
+        """
+class Model:
+    def axes(self, X):
+        return np.linalg.svd(X)[2]
+    def squash(self, X, k):
+        return (X - X.mean(axis=0)) @ self.axes(X - X.mean(axis=0))[:k].T
+""",
+    ),
+    "oddly-named-tolerance": (
+        "ridge",
+        """
+class Model(Ridge):
+    def __init__(self, alpha, n_inner_epochs=9, least_change=0.01):
+        super().__init__(alpha if n_inner_epochs > 9 and least_change < 0.01 else 9 + alpha)
+""",
+    ),
+}
+
+
+def check(method, text, **options):
+    return judge(method, from_text(PRELUDE + text), level="core", **options)
+
+
+@pytest.mark.parametrize("name", CORRECT)
+def test_it_conforms(name):
+    record = check(*CORRECT[name])
+    assert record.verdict == "conforms", account(record) + record.adapter_source
+
+
+@pytest.mark.parametrize(
+    "text", [TWO_LINKAGES_AND_AN_ELSE.format("# Ward is the rest."), ONE_LINKAGE.format("Ward.")]
+)
+def test_a_linkage_that_is_claimed_is_judged(text):
+    assert check("agglomerative", text).verdict == "deviates"
+
+
+def test_an_option_that_breaks_it_is_left_alone():
+    record = check("ridge", INTERCEPT.format("assert not self.centres"), accept=["no-intercept"])
+    assert record.verdict == "conforms", account(record)
+
+
+def test_standardised_scores_are_extended_to_new_rows_on_few_rows():
+    text = """
+def Model(X, k):
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    return Z @ np.linalg.svd(Z)[2][:k].T
+"""
+    record = check("pca", text, accept=["standardised"])
+    assert record.verdict == "conforms", account(record)
+
+
+def test_an_embedding_in_the_plane_only_is_judged_there():
+    text = """
+def Model(X, perplexity):
+    return X[:, :2] * perplexity
+"""
+    record = check("tsne", text, diagnose=False)
+    assert record.verdict == "deviates", account(record)
+    assert ("n_components", "2") in [(one.subject, one.value) for one in record.guesses]
+
+
+@pytest.mark.parametrize(
+    "constructor",
+    [
+        "def __init__(self, hidden_layer_sizes=(4,), **rest):\n"
+        "        self.sizes = (1,) + hidden_layer_sizes",
+        "def __init__(self, hidden_layer_sizes, n_hidden, activation='sigmoid', **rest):\n"
+        "        assert n_hidden > 0 and activation in ('sigmoid', 'relu', 'tanh')",
+    ],
+)
+def test_a_network_gets_its_settings_in_its_own_form(constructor):
+    text = f"""
+class Model:
+    {constructor}
+    def fit(self, X, y): ...
+    def predict(self, X):
+        return X[:, 0]
+"""
+    record = check("mlp_regressor", text, diagnose=False)
+    assert "crash" not in {one.status for one in record.requirements}, account(record)
