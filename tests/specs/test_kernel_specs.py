@@ -78,6 +78,11 @@ class Rest(OneVsRest):
     __init__ = Pairs.__init__
 class Claims(Rest):
     def predict(self, X): return self.classes_[(self.decision_function(X) > 0).argmax(axis=1)]
+class LosesLast(Pairs):
+    def predict(self, X):
+        return self.classes_[self.tally(X)[0][:, : max(2, len(self.classes_) - 1)].argmax(axis=1)]
+class LinearLosesLast(LosesLast):
+    def __init__(self, C=1.0): self.estimator = SVM(C)
 class TwoOnly(SVM):
     def fit(self, X, y):
         super().fit(X, y == max(y))
@@ -98,6 +103,12 @@ def test_an_svm_that_compares_claims_is_caught_on_three_classes():
     record = judge("svm", from_text(WRAPPED, "Claims"))
     assert "svm.three-classes" in failed(record), account(record)
     assert named(record) == ["first-claim-wins"], account(record)
+
+
+@pytest.mark.parametrize("name", ["LosesLast", "LinearLosesLast"])
+def test_an_svm_that_loses_a_class_is_no_two_class_model(name):
+    record = judge("svm", from_text(WRAPPED, name))
+    assert named(record) == ["class-never-predicted"], account(record)
 
 
 def test_flipped_decision_values_are_named():

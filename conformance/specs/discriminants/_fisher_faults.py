@@ -1,5 +1,9 @@
 """Known mistakes in Fisher's discriminant, as edits to the reference."""
 
+from collections.abc import Sequence
+
+from conformance.kit import Case, Outputs, Spec, Trial
+
 WITHIN = "within = pooled_covariance(members)"
 BETWEEN = "(shares * offsets.T) @ offsets"
 OVERALL = "shares @ means"
@@ -63,6 +67,14 @@ FAULTS = [
         {"whiten.T @ V": "V"},
     ),
     (
+        "root-not-mapped-back",
+        "The eigenvectors of S_w^(−½) S_b S_w^(−½) are used as axes without multiplying by S_w^(−½).",
+        {
+            "np.linalg.cholesky(within)": "(lambda e, U: U * e**0.5 @ U.T)(*np.linalg.eigh(within))",
+            "whiten.T @ V": "V",
+        },
+    ),
+    (
         "whitening-transposed",
         "The eigenvectors are mapped back with L⁻¹, where its transpose is needed.",
         {"whiten.T @ V": "whiten @ V"},
@@ -91,3 +103,31 @@ FAULTS = [
         {WITHIN: "within = np.eye(len(means.T))", BETWEEN: TOTAL},
     ),
 ]
+
+
+def smallest_first(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """With two classes, every axis but the first gives both classes the same mean score."""
+
+    def separates_nothing(case: Case, got: Outputs) -> bool:
+        scores = got.training[:, 0]
+        gap = scores[case.y == case.y.max()].mean() - scores.mean()
+        return abs(gap) < 1e-4 * scores.std()
+
+    binary = [one for one in (*failed, *passed) if one.case.n_classes == 2]
+    return bool(binary) and all(separates_nothing(one.case, one.got) for one in binary)
+
+
+def add_faults(spec: Spec) -> None:
+    for id, hint, edits in FAULTS:
+        spec.fault(id, hint, edits, caught_by="fisher_discriminant.axes")
+    # With two classes this is the same mistake as ignoring S_w.
+    spec.fault(
+        "product-reversed",
+        "The axes are eigenvectors of S_b S_w⁻¹, where they should be those of S_w⁻¹S_b.",
+        {"whiten.T @ V": "within @ whiten.T @ V"},
+        caught_by="fisher_discriminant.axes",
+        where=lambda case: case.n_classes > 2,
+    )
+    spec.symptom(
+        "smallest-first", "The axes are those of the smallest eigenvalues: the order is reversed."
+    )(smallest_first)

@@ -1,6 +1,5 @@
 """Fisher's discriminant: the axes are judged by direction, as scale, sign and origin are free."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -17,7 +16,6 @@ from conformance.kit import (
     Random,
     Spec,
     Tolerance,
-    Trial,
     Twin,
     at_most,
     call,
@@ -29,7 +27,7 @@ from conformance.kit import (
     twists,
 )
 from conformance.kit.observations import N_COMPONENTS
-from conformance.specs.discriminants._fisher_faults import FAULTS, WITHIN
+from conformance.specs.discriminants._fisher_faults import WITHIN, add_faults
 from reference.arrays import Array
 from reference.discriminants import fisher_discriminant
 from reference.discriminants.gaussian_classifier import split_by_class
@@ -133,6 +131,21 @@ def solution(case: Case, ref: Any) -> tuple[Array, Array]:
     return axes, separations(ratios)
 
 
+def unit(axes: Array, X: Array) -> Array:
+    """Scale each axis so that its scores have length 1."""
+    return axes / np.linalg.norm(X @ axes, axis=0)
+
+
+def are_mixtures(found: Array, right: Array, X: Array) -> bool:
+    """Say whether the axes are neither the eigenvectors nor their orthonormal form, in any order.
+
+    Mixtures have no order to keep, but whoever returns the eigenvectors has to rank them.
+    """
+    ranked = right, unit(np.linalg.qr(right)[0], X)
+    cosines = (np.abs((X @ found).T @ (X @ one)).max(axis=1) for one in ranked)
+    return all(one.min() < np.cos(ANGLE.value) for one in cosines)
+
+
 def has_one_width(got: Outputs) -> bool:
     return got.training.shape[1] == got.projected.shape[1] > 0
 
@@ -158,16 +171,19 @@ def linear(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 @spec.requirement("fisher_discriminant.axes")
 def axes(case: Case, got: Outputs, want: Expected) -> Finding:
-    """The axes are the eigenvectors of S_w⁻¹S_b, largest eigenvalue first.
+    """The axes are the eigenvectors of S_w⁻¹S_b, largest eigenvalue first, or mixtures of them.
 
     An angle is measured between two sets of scores, so that the features' units play no part.
     """
     found = recovered(case, got, with_queries=False)[0]
     right, separation = (values[..., : found.shape[1]] for values in want.derive(solution))
     X = case.X - case.X.mean(axis=0)
-    found, right = (one / np.linalg.norm(X @ one, axis=0) for one in (found, right))
-    right = right * np.copysign(1, ((X @ found) * (X @ right)).sum(axis=0))
-    angles = np.linalg.norm(X @ (found - right), axis=0)
+    found, right = unit(found, X), unit(right, X)
+    if want.follows("any-basis") and are_mixtures(found, right, X):
+        nearest = found @ np.linalg.lstsq(X @ found, X @ right)[0]
+    else:
+        nearest = found * np.copysign(1, ((X @ found) * (X @ right)).sum(axis=0))
+    angles = np.linalg.norm(X @ (nearest - right), axis=0)
     # Between nearly tied eigenvalues, a small change in the scatter turns the axes further.
     error = (angles * np.maximum(separation, 0.05)).max(initial=0.0)
     return at_most(error, ANGLE, "An axis points in the wrong direction.", found, right)
@@ -225,7 +241,14 @@ for id, text, edits in [
 spec.convention(
     "orthonormal-axes",
     "The axes are made orthonormal in turn, which keeps the span of the first few.",
+    axis="basis",
     edits={"axes[:, ::-1]": "np.linalg.qr(axes[:, ::-1])[0]"},
+)
+spec.convention(
+    "any-basis",
+    "The axes are another basis of the best subspace, on which alone Fisher's criterion depends.",
+    axis="basis",
+    edits={"@ self.axes_": "@ self.axes_ @ np.tri(len(self.ratios_))"},
 )
 spec.convention(
     "classes-count-equally",
@@ -234,20 +257,4 @@ spec.convention(
     edits={"sizes / sizes.sum()": "np.full(len(sizes), 1 / len(sizes))"},
 )
 
-for id, hint, edits in FAULTS:
-    spec.fault(id, hint, edits, caught_by="fisher_discriminant.axes")
-
-
-@spec.symptom(
-    "smallest-first", "The axes are those of the smallest eigenvalues: the order is reversed."
-)
-def smallest_first(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    """With two classes, every axis but the first gives both classes the same mean score."""
-
-    def separates_nothing(case: Case, got: Outputs) -> bool:
-        scores = got.training[:, 0]
-        gap = scores[case.y == case.y.max()].mean() - scores.mean()
-        return abs(gap) < 1e-4 * scores.std()
-
-    binary = [one for one in (*failed, *passed) if len(set(one.case.y.tolist())) == 2]
-    return bool(binary) and all(separates_nothing(one.case, one.got) for one in binary)
+add_faults(spec)

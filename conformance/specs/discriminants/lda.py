@@ -1,6 +1,7 @@
 """Linear discriminant analysis."""
 
 from conformance.kit import Twin
+from conformance.specs._log_odds import add_log_odds_symptoms
 from conformance.specs.discriminants._gaussian_classifier import add_shared_faults, build
 from reference.discriminants.lda import LDA
 
@@ -69,6 +70,11 @@ for id, hint, edits in [
         {POOLED: f"{POOLED} * sizes.sum() / (sizes.sum() - 2)"},
     ),
     (
+        "bias-corrected-twice",
+        "Covariances that are divided by nₖ − 1 are weighted by nₖ / (n − K). The weights should be (nₖ − 1) / (n − K).",
+        {POOLED: "np.tensordot(sizes**2 / (sizes - 1), covariances, 1) / (sizes - 1).sum()"},
+    ),
+    (
         "first-class-covariance",
         "The first class's covariance stands in for the pooled one.",
         {POOLED: "covariances[0]"},
@@ -95,6 +101,11 @@ for id, hint, edits in [
         "covariance-unused",
         "The covariance plays no part: distances are Euclidean.",
         {WEIGHTS: "means.T"},
+    ),
+    (
+        "covariance-inverted-twice",
+        "Σ⁻¹ is applied twice, as when sphering divides by the eigenvalues and not by their roots.",
+        {WEIGHTS: "np.linalg.solve(covariance @ covariance, means.T)"},
     ),
     (
         "covariance-not-inverted",
@@ -133,3 +144,4 @@ for id, hint, edits in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by="lda.posterior")
+add_log_odds_symptoms(spec, "the priors and the term −½μᵀΣ⁻¹μ")

@@ -1,6 +1,7 @@
 """Quadratic discriminant analysis."""
 
 from conformance.kit import Twin
+from conformance.specs._log_odds import add_log_odds_symptoms
 from conformance.specs.discriminants._gaussian_classifier import add_shared_faults, build
 from reference.discriminants.qda import QDA
 
@@ -138,3 +139,4 @@ for id, hint, edits in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by="qda.posterior")
+add_log_odds_symptoms(spec, "the priors and the term −½ ln |Σ|")

@@ -166,6 +166,16 @@ for id, hint, edits in [
         {"y == 1, if_one": "y[:, None] == 1, if_one"},
     ),
     (
+        "logarithm-of-mean",
+        "The probabilities are averaged before the logarithm is taken, not after.",
+        {LOSSES: "-np.log(np.where(y == 1, p, 1 - p).mean()) * np.ones(len(y))"},
+    ),
+    (
+        "classes-count-equally",
+        "Each class's losses are averaged on their own, so a point of the rare class counts for more.",
+        {LOSSES: f"{LOSSES} * len(y) / 2 / np.where(y == 1, y.sum(), len(y) - y.sum())"},
+    ),
+    (
         "classes-averaged-apart",
         "Each class's losses are averaged on their own, and the two averages are added.",
         {"losses.mean()": "(losses / np.where(y == 1, y.sum(), len(y) - y.sum())).sum()"},

@@ -13,6 +13,7 @@ from conformance.kit import (
     Parameter,
     Random,
     Spec,
+    Trial,
     Twin,
     close,
     data,
@@ -21,6 +22,7 @@ from conformance.kit import (
     twists,
 )
 from conformance.kit.observations import function
+from reference.arrays import Array
 
 MODULE = "reference.kernels.functions"
 BOTH = ("X", "Y")
@@ -137,6 +139,14 @@ def iris() -> Data:
     return {"X": drawn["X"], "Y": drawn["X_new"][:5]}
 
 
+def is_mirrored(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def mirrors(got: Array, want: Array) -> bool:
+        halves = (np.allclose(half(got), half(want), atol=1e-5) for half in (np.triu, np.tril))
+        return np.array_equal(got, got.T) and any(halves)
+
+    return all(mirrors(one.got.value, one.want.value) for one in failed)
+
+
 def kernel_spec(
     id: str,
     title: str,
@@ -189,4 +199,7 @@ def kernel_spec(
     spec.twist(twists.tiny_scale(BOTH, **({"gamma": -2} if "gamma" in choices else {})))
     for name, hint, edits in [*mistakes, *SLIPS]:
         spec.fault(name, hint, edits, caught_by=f"{id}.values")
+    spec.symptom(
+        "assumes-symmetry", "One triangle is copied to the other, which is right only when Y is X."
+    )(is_mirrored)
     return spec

@@ -1,4 +1,4 @@
-"""Three classes, for an SVM that takes them. One-vs-one and one-vs-rest are both right.
+"""Three classes or more, for an SVM that takes them. One-vs-one and one-vs-rest are both right.
 
 A label is wrong only if both schemes clearly rule it out, so tie rules are left free.
 """
@@ -12,14 +12,18 @@ from conformance.kit import Case, Expected, Finding, Outputs, Random, Tolerance,
 from conformance.specs.kernels._machines import NEEDS
 from reference.arrays import Array
 
-LABELS = np.array([2, 5, 7])
+LABELS = np.array([2, 5, 7, 11])
 QUERIES = 120
 SLACK = Tolerance(0.3, "a solver that stops near the optimum moves a decision value far less")
+LINEAR_SLACK = Tolerance(
+    1.0, "one hinge loss over all the classes is right too, and lies this near"
+)
 
 
-def three_classes(rng: Random, kernel: str) -> Case:
-    """The queries have a name of their own, so that only predict is asked about them."""
-    drawn = data.classes(rng, 3, (24, 30), (2, 2), separation=1.8, stretch=1.3, offset=0.7)
+def several_classes(rng: Random, kernel: str, count: int) -> Case:
+    """The queries have a name of their own, so that no two-class question is asked of them."""
+    rows = (8 * count, 8 * count + 6)
+    drawn = data.classes(rng, count, rows, (2, 2), separation=1.8, stretch=1.3, offset=0.7)
     X, y = drawn["X"], LABELS[drawn["y"]]
     return Case(
         {"X": X, "y": y, "X_contested": data.queries(rng, X, QUERIES)},
@@ -29,13 +33,13 @@ def three_classes(rng: Random, kernel: str) -> Case:
     )
 
 
-def has_three(case: Case) -> bool:
+def is_multiclass(case: Case) -> bool:
     return "X_contested" in case.data
 
 
 def is_well_posed(case: Case) -> bool:
     counts = np.unique(case.y, return_counts=True)[1]
-    return len(counts) == 3 and counts.min() >= 4
+    return len(counts) >= 3 and counts.min() >= 4
 
 
 def _decisions(case: Case, ref: Any, rows: Array, label: int, C: float) -> Array:
@@ -54,8 +58,8 @@ def against_rest(case: Case, ref: Any) -> Array:
 def duels(case: Case, ref: Any, is_mean_loss: bool) -> Array:
     """Return at [query, i, j] the decision value for class i against class j."""
     classes = np.unique(case.y)
-    found = np.full((len(case.X_contested), 3, 3), np.inf)
-    for i, j in combinations(range(3), 2):
+    found = np.full((len(case.X_contested), len(classes), len(classes)), np.inf)
+    for i, j in combinations(range(len(classes)), 2):
         rows = np.isin(case.y, classes[[i, j]])
         # A mean loss shares C among the pair's rows only.
         C = case.params["C"] / (rows.mean() if is_mean_loss else 1)
@@ -64,10 +68,21 @@ def duels(case: Case, ref: Any, is_mean_loss: bool) -> Array:
     return found
 
 
+def tells_several_apart(case: Case, got: Outputs) -> bool:
+    """Say whether it shows what no two-class model can: a third label, or a third score.
+
+    A model that never predicts one of its classes still gives three labels out of four.
+    """
+    if "winners" in got.problems or not np.isin(got.winners, case.y).all():
+        return False
+    scores = got.values.get("scores", np.empty((0, 0)))
+    return max(len(np.unique(got.winners)), scores.shape[1]) > 2
+
+
 def winners(case: Case, got: Outputs, want: Expected) -> Finding | None:
-    """Judge the labels, if all three appear: fewer are the mark of a two-class model."""
+    """Judge the labels of a model that takes more than two classes."""
     classes = np.unique(case.y)
-    if got.problems or not np.array_equal(np.unique(got.winners), classes):
+    if not tells_several_apart(case, got):
         return None
     rest = want.derive(against_rest)
     pairs = want.derive(lambda case, ref: duels(case, ref, want.follows("mean-loss")))
@@ -75,12 +90,13 @@ def winners(case: Case, got: Outputs, want: Expected) -> Finding | None:
         return None
     chosen = got.winners[:, None] == classes
     outscored = rest.max(axis=1) - rest[chosen]
-    # A class is outvoted if another wins both of its duels, or if it loses both of its own.
+    # A class is outvoted if another wins all of its duels, or if it loses all of its own.
     rival_wins = np.where(chosen, -np.inf, pairs.min(axis=2)).max(axis=1)
     outvoted = np.maximum(rival_wins, pairs.transpose(0, 2, 1).min(axis=2)[chosen])
     message = "A label wins neither by one-vs-one nor by one-vs-rest."
     shortfall = np.minimum(outscored, outvoted).max()
-    return at_most(shortfall, SLACK, message, got.winners, classes[rest.argmax(axis=1)])
+    slack = LINEAR_SLACK if case.params["kernel"] == "linear" else SLACK
+    return at_most(shortfall, slack, message, got.winners, classes[rest.argmax(axis=1)])
 
 
 def is_first_claim(case: Case, got: Outputs, want: Expected) -> bool:

@@ -7,9 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from conformance.kit import Case, Expected
+from conformance.kit import Case, Expected, Tolerance
 from reference.arrays import Array
 
+GAP = Tolerance(
+    1e-2,
+    "fixed steps, and SMO with random pairs, come to rest about 1% above the least objective",
+    doubtful=3e-2,
+)
 # SMO solvers commonly stop once every margin is this near to what its multiplier demands.
 MARGIN_SLACK = 1e-3
 # Decision values that no w can give are charged as if by features of this relative variance.

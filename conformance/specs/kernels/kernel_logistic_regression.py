@@ -20,6 +20,7 @@ from conformance.kit import (
     twists,
 )
 from conformance.kit.observations import PREDICTED_LABELS, PROBABILITIES
+from conformance.specs._log_odds import add_log_odds_symptoms
 from conformance.specs.kernels import _machines as machines
 from conformance.specs.kernels._machines import ORIGIN, source
 
@@ -168,3 +169,4 @@ for id, hint, edits, caught_by in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by=f"{ID}.{caught_by}")
+add_log_odds_symptoms(spec, "the intercept")

@@ -28,6 +28,11 @@ spec = shared.kernel_spec(
             {POWER: "(products / gamma + coef0) ** degree"},
         ),
         (
+            "gamma-squared",
+            "gamma is applied twice, as when it scales both X and Y.",
+            {POWER: "(gamma**2 * products + coef0) ** degree"},
+        ),
+        (
             "times-degree",
             "The bracket is multiplied by the degree, not raised to it: the operator is **.",
             {POWER: "(gamma * products + coef0) * degree"},

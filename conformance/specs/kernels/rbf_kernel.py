@@ -47,6 +47,16 @@ spec = shared.kernel_spec(
             {DISTANCES: "abs(A[:, None] - B).sum(axis=2) ** 2"},
         ),
         (
+            "diagonal-zeroed",
+            "The distances on the diagonal are set to 0, which is right only when Y is X.",
+            {DISTANCES: f"{DISTANCES} * (1 - np.eye(len(A), len(B)))"},
+        ),
+        (
+            "summed-outside-exponential",
+            "The sum over the features is taken after the exponential, not inside it.",
+            {f"np.exp({EXPONENT})": "np.exp(-gamma * (A[:, None] - B) ** 2).sum(axis=2)"},
+        ),
+        (
             "averaged-over-features",
             "The squared differences are averaged over the features, not summed.",
             {DISTANCES: f"{DISTANCES} / A.shape[1]"},

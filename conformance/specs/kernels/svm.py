@@ -1,6 +1,6 @@
 """The SVM: w is unique but b and the multipliers may not be, so the duality gap decides."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from conformance.kit import (
     Observation,
     Outputs,
     Spec,
-    Tolerance,
-    Trial,
     Twin,
     at_most,
     attribute,
@@ -31,13 +29,9 @@ from conformance.specs.kernels import _machines as machines
 from conformance.specs.kernels import _svm_cases as cases
 from conformance.specs.kernels import _svm_classes as several
 from conformance.specs.kernels._machines import ORIGIN, source
-from conformance.specs.kernels._svm_gap import Problem, signed, signs
+from conformance.specs.kernels._svm_faults import add_faults
+from conformance.specs.kernels._svm_gap import GAP, Problem, signed, signs
 
-GAP = Tolerance(
-    1e-2,
-    "fixed steps, and SMO with random pairs, come to rest about 1% above the least objective",
-    doubtful=3e-2,
-)
 POLYNOMIAL: Data = {"degree": [2, 3], "gamma": [0.25, 2.0, 0.4], "coef0": [2.0, 0.5, 0.0, 1.0]}
 
 spec = Spec(
@@ -53,6 +47,7 @@ spec = Spec(
         {
             "labels": PREDICTED_LABELS,
             "winners": call("predict", "X_contested", shape="q", holds="labels"),
+            "scores": call("decision_function", "X_contested", shape="q?", optional=True),
             "decisions": call("decision_function", "X_new", shape="q?", optional=True),
             "fitted": call("decision_function", "X", shape="n?", optional=True, unless="winners"),
             "zeros": Observation(
@@ -74,7 +69,7 @@ spec = Spec(
             example("iris", machines.iris, C=2.0, kernel="linear", gamma=0.4, degree=3, coef0=0.5),
         )
     ],
-    domain=lambda case: (several if several.has_three(case) else cases).is_well_posed(case),
+    domain=lambda case: (several if several.is_multiclass(case) else cases).is_well_posed(case),
     budget=Budget((1_000, 10_000, 100_000), (0.1, 0.01, 0.003, 0.001, 3e-4, 1e-4, 3e-5), (1e-6,)),
     axes={"X_from": "sd", "X_to": "sd", "X_contested": "qd"},
     library=("sklearn.svm", "sklearn.linear_model.SGDClassifier"),
@@ -91,7 +86,7 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
     With predict alone, the best function that has the candidate's boundary is judged.
     """
-    if several.has_three(case):
+    if several.is_multiclass(case):
         return several.winners(case, got, want)
     problem = Problem(case, want)
     if got.has("decisions"):
@@ -143,18 +138,20 @@ spec.situation(
 spec.situation(
     "svm.three-classes",
     "edge",
-    "If it predicts three classes, each label wins by one-vs-one or by one-vs-rest.",
-    source("rbf", 2, several.three_classes, C=[4.0, 2.0], gamma=[0.3, 0.6]),
+    "If it takes three classes or more, each label wins by one-vs-one or by one-vs-rest.",
+    source("rbf", 1, partial(several.several_classes, count=3), C=[4.0], gamma=[0.3]),
+    source("rbf", 1, partial(several.several_classes, count=4), C=[2.0], gamma=[0.6]),
+    source("linear", 1, partial(several.several_classes, count=4), C=[3.0]),
     judged_by=["svm.optimal"],
     may_refuse=True,
 )
-spec.caveat("With three classes only predict is judged, and only if it gives all three labels.")
+spec.caveat("With more than two classes only predict is judged, and only if a third class shows.")
 
 
 @spec.form
 def answers(case: Case, got: Outputs, want: Expected) -> Finding:
     """A two-class solver that is handed a third class may do anything, even run for ever."""
-    return PASSED if several.has_three(case) else got.form
+    return PASSED if several.is_multiclass(case) else got.form
 
 
 machines.conventions(spec)
@@ -188,79 +185,4 @@ spec.convention(
     },
 )
 
-machines.kernel_faults(spec, "svm.optimal")
-SOLVED = "return beta, b"
-DECISION = "similarities @ self.dual_coef_ + self.b_"
-for id, hint, edits in [
-    (
-        "intercept-from-all-support-vectors",
-        "b is averaged over all the support vectors. Only those with α < C lie on the margin.",
-        {SOLVED: "return beta, np.mean((y - K @ beta)[beta != 0])"},
-    ),
-    (
-        "intercept-from-all-rows",
-        "b is averaged over all the rows. Only those with 0 < α < C lie on the margin.",
-        {SOLVED: "return beta, np.mean(y - K @ beta)"},
-    ),
-    (
-        "intercept-from-first-support-vector",
-        "b comes from the first support vector, which lies on the margin only if its α < C.",
-        {SOLVED: "return beta, (y - K @ beta)[beta != 0][0]"},
-    ),
-    (
-        "intercept-from-extreme-rows",
-        "b is set midway between the classes' extreme rows, which is right only for a hard margin.",
-        {SOLVED: "return beta, -((K @ beta)[y > 0].min() + (K @ beta)[y < 0].max()) / 2"},
-    ),
-    (
-        "intercept-sign",
-        "The intercept enters the decision value with the wrong sign.",
-        {DECISION: f"{DECISION} - 2 * self.intercept_"},
-    ),
-    (
-        "intercept-not-used",
-        "The decision value leaves out the intercept.",
-        {DECISION: f"{DECISION} - self.intercept_"},
-    ),
-    (
-        "labels-left-out-of-sum",
-        "The decision value sums α·k(xᵢ, x), where it should sum α·y·k(xᵢ, x).",
-        {
-            DECISION: "self.kernel(np.asarray(X), self.support_vectors_) @ abs(self.dual_coef_) + self.intercept_"
-        },
-    ),
-    (
-        "bounded-support-vectors-dropped",
-        "Support vectors with α = C are left out of the decision value. They count too.",
-        {
-            DECISION: "self.kernel(np.asarray(X), self.support_vectors_) @ (self.dual_coef_ * "
-            "(abs(self.dual_coef_) < self.C * (1 - 1e-9))) + self.intercept_"
-        },
-    ),
-    (
-        "linear-prediction",
-        "Predictions use w = Σ α·y·x whatever the kernel, which is right only for the linear one.",
-        {DECISION: "np.asarray(X) @ (self.dual_coef_ @ self.support_vectors_) + self.intercept_"},
-    ),
-]:
-    spec.fault(id, hint, edits, caught_by="svm.optimal")
-
-
-@spec.symptom(
-    "first-claim-wins",
-    "With three classes the models' yes-or-no answers are compared, not their decision values, "
-    "so the first class wins where none or several say yes.",
-)
-def first_claim_wins(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    return all(several.has_three(one.case) and several.is_first_claim(*one) for one in failed)
-
-
-@spec.symptom(
-    "decision-sign",
-    "The decision values have the wrong sign: they should be positive for the larger label.",
-)
-def decision_sign(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    return all(
-        Problem(case, want).gap_of_values(-signed(got.fitted, got.decisions)) <= GAP.value
-        for case, got, want in failed
-    )
+add_faults(spec)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from conformance.kit import Spec, Trial
+from conformance.specs._log_odds import add_log_odds_symptoms
 from conformance.specs.linear._logistic_models import is_binary
 
 ERRORS = "errors = P - self.T"
@@ -133,3 +134,5 @@ def add_faults(spec: Spec) -> None:
             not is_binary(one.case) and abs(one.got.probabilities.sum(axis=1) - 1).max() > 0.01
             for one in failed
         )
+
+    add_log_odds_symptoms(spec, "the intercept")

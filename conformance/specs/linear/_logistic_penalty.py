@@ -33,7 +33,7 @@ def penalty_path(case: Case, ref: Any) -> Array:
 def estimate_strength(per_row: bool, trials: Sequence[Trial]) -> float | None:
     """Return the 1/C that fits two of the cases best. The other cases then test it."""
     misfit = np.zeros(len(STRENGTHS))
-    for case, got, want in [one for one in trials if one.case.y.max() == 1][:2]:
+    for case, got, want in [one for one in trials if one.case.n_classes == 2][:2]:
         log_C = -np.log(STRENGTHS * (len(case.X) if per_row else 1))
         W = np.array([np.interp(log_C, PATH, column) for column in want.derive(penalty_path).T])
         points = case.X_new if got.has("probabilities") else crossings(got)

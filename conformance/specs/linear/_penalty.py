@@ -1,5 +1,7 @@
 """What the penalised linear models share."""
 
+import numpy as np
+
 from conformance.kit import (
     Case,
     Data,
@@ -73,7 +75,11 @@ def at_the_minimiser(case: Case, got: Outputs, want: Expected, share: float) -> 
     slack = share * float(case.y.std())
     reason = f"{share:.1%} of the spread of y, which costs about {share**2:.0e} of the loss"
     message = "The predictions are not those of the minimiser."
-    return close(got.predictions, want.predictions, message, Tolerance(slack, reason, 4 * slack))
+    # The loss feels the mean square of the errors, so only that shows a fit to be clearly short.
+    errors = np.abs(got.predictions - want.predictions)
+    peak = errors.max() / np.sqrt(np.mean(errors**2)) if errors.any() else 1.0
+    tolerance = Tolerance(slack, reason, doubtful=4 * slack * float(peak))
+    return close(got.predictions, want.predictions, message, tolerance)
 
 
 def scale_alpha(spec: Spec, id: str, text: str, axis: str, factor: float, per_row: int = 0) -> None:
@@ -138,6 +144,11 @@ def add_shared_clauses(spec: Spec, alpha_power: int) -> None:
             "features-not-centred",
             "y is centred but X is not, so the weights have to stand in for the intercept.",
             {"X - x_mean, y": "X, y"},
+        ),
+        (
+            "mean-of-all-entries",
+            "X is centred on the mean of all its entries, with no axis=0.",
+            {"X.mean(axis=0), y.mean()": "np.full(X.shape[1], X.mean()), y.mean()"},
         ),
         (
             "only-y-centred",

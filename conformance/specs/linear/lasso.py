@@ -17,6 +17,7 @@ from conformance.kit import (
     generated,
 )
 from conformance.specs.linear import _penalty as penalty
+from conformance.specs.linear import _stationarity as stationarity
 
 
 def sparse_truth(rng: Random) -> Data:
@@ -124,8 +125,13 @@ for id, hint, edits in [
     ),
     (
         "no-negative-weights",
-        "The soft threshold has no negative branch, so no weight can be negative.",
+        "No weight can be negative, as when the soft threshold has no negative branch.",
         {THRESHOLD: "max(rho - alpha, 0.0)"},
+    ),
+    (
+        "negative-weights-unpenalised",
+        "Only positive weights are penalised: the slope of |w| is −1 below zero, not 0.",
+        {THRESHOLD: "max(rho - alpha, 0.0) + min(rho, 0.0)"},
     ),
     (
         "no-dead-zone",
@@ -136,6 +142,11 @@ for id, hint, edits in [
         "threshold-after-division",
         "The threshold is applied after dividing by the column's squared norm, not before.",
         {UPDATE: "soft_threshold(rho / G[j, j], alpha)"},
+    ),
+    (
+        "threshold-after-division-uncentred",
+        "The threshold is applied after dividing by the column's squared norm, not before.",
+        {UPDATE: "soft_threshold(rho, alpha * np.mean(X[:, j] ** 2)) / G[j, j]"},
     ),
     (
         "threshold-not-scaled",
@@ -164,3 +175,8 @@ for id, hint, edits in [
     ),
 ]:
     spec.fault(id, hint, {**FEW_SWEEPS, **edits}, caught_by="lasso.minimiser")
+stationarity.add_stationarity_symptoms(spec, stationarity.is_lasso)
+spec.symptom(
+    "stuck-at-zero",
+    "A weight stays at zero though the data pulls on it by more than alpha: try each one again.",
+)(stationarity.are_stuck_at_zero)

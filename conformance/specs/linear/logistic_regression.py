@@ -41,6 +41,8 @@ from reference.linear import logistic
 EXCESS_LOSS = Tolerance(
     1e-4, "a solver may stop within 1e-4 of the least mean log loss", doubtful=5e-4
 )
+# A hundred times that, so that weights which are a tenth off still pass.
+MODEST_GAIN = 1e-2
 
 
 def two_classes(rng: Random) -> Data:
@@ -54,6 +56,11 @@ def few_rows(rng: Random) -> Data:
 
 def three_classes(rng: Random) -> Data:
     return with_segments(rng, data.classes(rng, 3, rows=(30, 40), features=(2, 3), separation=1.2))
+
+
+def four_classes(rng: Random) -> Data:
+    """A model that never predicts one class shows here that it is no two-class model."""
+    return with_segments(rng, data.classes(rng, 4, rows=(40, 48), features=(2, 2), separation=1.0))
 
 
 def pass_fail(scale: float | None = None) -> Data:
@@ -103,7 +110,8 @@ spec = Spec(
     cases=[
         generated(two_classes, 3, C=[0.5, 2.0, 1.0]),
         generated(few_rows, 3, C=[0.6, 1.5, 0.5]),
-        generated(three_classes, 3, C=[0.5, 2.0, 0.8]),
+        generated(three_classes, 2, C=[0.5, 2.0]),
+        generated(four_classes, 1, C=[0.8]),
         example("pass-fail", pass_fail, C=1.0),
         example("iris", iris_sepals, C=0.75),
     ],
@@ -125,6 +133,11 @@ def optimum(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """The fitted model is the one at which the gradient of the log loss vanishes."""
     if got.has("probabilities"):
         excess = float(divergence(got.probabilities, want.probabilities))
+        if want.follows("fixed-penalty") or want.follows("fixed-penalty-per-row"):
+            # A strength that is ours to find could be so great that any blind guess is near the
+            # optimum, so the excess is measured against what the weights gain.
+            gain = divergence(want.probabilities.mean(axis=0), want.probabilities)
+            excess /= min(1.0, float(gain) / MODEST_GAIN) if len(case.X_new) > 1 else 1.0
         message = "The probabilities are not those of the optimum."
         return at_most(excess, EXCESS_LOSS, message, got.probabilities, want.probabilities)
     points = crossings(got)

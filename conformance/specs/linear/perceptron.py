@@ -1,6 +1,7 @@
 """The perceptron: on separable data any separating hyperplane is right."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from conformance.kit import (
     picks_the_best,
     rounding,
     twists,
+    worst,
 )
 from conformance.kit.observations import PREDICTED_LABELS, may_be_binary
 from conformance.specs.linear._boundary import SEGMENT_AXES, boundary, crossings, with_segments
@@ -57,15 +59,29 @@ def about_the_origin(rng: Random) -> Data:
     return two_sides(rng, through_origin=True)
 
 
-def three_corners(rng: Random) -> Data:
-    y = data.unbalanced_labels(rng, 24, 3)
-    angles = rng.uniform(0, 7) + 2 * np.pi / 3 * y
-    X = data.skew(
-        rng, 2 * np.c_[np.cos(angles), np.sin(angles)] + rng.uniform(-0.8, 0.8, (24, 2)), offset=0.6
-    )
+def in_many_orders(rng: Random) -> Case:
+    """A rule that stops too soon is often lucky, but seldom six times running."""
+    drawn = two_sides(rng)
+    orders = [rng.permutation(len(drawn["y"])) for _ in range(5)]
+    reruns = [{"X": drawn["X"][rows], "y": drawn["y"][rows]} for rows in orders]
+    return Case({name: drawn[name] for name in ("X", "y", "through_origin")}, reruns=reruns)
+
+
+def corners(rng: Random, count: int) -> Data:
+    """With four, a model that never predicts one class shows that it is no two-class model."""
+    y = data.unbalanced_labels(rng, 24, count)
+    angles = rng.uniform(0, 7) + 2 * np.pi / count * y
+    noise = rng.uniform(-1, 1, (24, 2)) * 2.4 / count
+    X = data.skew(rng, 2 * np.c_[np.cos(angles), np.sin(angles)] + noise, offset=0.6)
     return with_segments(
         rng, {"X": X, "y": y, "X_new": data.queries(rng, X), "through_origin": False}
     )
+
+
+def wide_class() -> Data:
+    """Class 0 stretches past both others, so no sum of a class's own rows can be its weights."""
+    X = np.array([[1.0, -1.75], [-0.25, -2.0], [-2.0, 0.5], [-1.25, 1.25]])
+    return {"X": np.tile(X, (3, 1)), "y": np.tile([0, 1, 2, 0], 3), "through_origin": False}
 
 
 def setosa() -> Data:
@@ -107,11 +123,12 @@ spec = Spec(
     cases=[
         generated(two_sides, 9),
         generated(about_the_origin, 3),
-        generated(three_corners, 2),
+        generated(partial(corners, count=3), 2),
+        generated(partial(corners, count=4), 1),
         example("iris", setosa),
     ],
     axes=SEGMENT_AXES,
-    domain=is_quickly_separated,
+    domain=lambda case: all(map(is_quickly_separated, case.runs)),
     budget=Budget(
         iterations=(1_000, 10_000), steps=(1.0,), tolerances=(1e-12, None), is_enough=True
     ),
@@ -135,12 +152,12 @@ def separates(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """On separable data it ends with no training mistake."""
     if want.follows("no-intercept") and not case.through_origin:
         return None
-    return at_most(
-        (got.fitted != case.y).sum(),
-        EXACT,
-        "Some training rows are misclassified.",
-        got.fitted,
-        case.y,
+    message = "Some training rows are misclassified."
+    return worst(
+        *(
+            at_most((one.fitted != run.y).sum(), EXACT, message, one.fitted, run.y)
+            for run, one in zip(case.runs, (got, *got.reruns), strict=True)
+        )
     )
 
 
@@ -185,6 +202,20 @@ spec.caveat("Any separating hyperplane passes: the update rule itself is not obs
 spec.twist(twists.DUPLICATE_ROWS, twists.CONSTANT_FEATURE, twists.ONE_QUERY, count=1)
 spec.twist(twists.REFIT, twists.OTHER_LABELS, count=3)
 spec.twist(twists.integers(("X", "X_new"), scale=2), of=[generated(two_sides, 1)])
+spec.situation(
+    "perceptron.row-order",
+    "edge",
+    "It separates the classes in whatever order the rows come.",
+    generated(in_many_orders, 2),
+    judged_by=["perceptron.separates"],
+)
+spec.situation(
+    "perceptron.wide-class",
+    "edge",
+    "It separates three classes of which one stretches past the others.",
+    example("wide-class", wide_class),
+    judged_by=["perceptron.separates"],
+)
 spec.twist(twists.huge_offset(), twists.tiny_scale(), count=1, judged_by=["perceptron.separates"])
 
 SPREAD = "X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)"
@@ -227,13 +258,13 @@ def weights_alone_separate(trial: Trial) -> bool:
     """Say whether some intercept would make the boundary's normal a perfect classifier."""
     case, points = trial.case, crossings(trial.got)
     normal = np.linalg.svd(points - points.mean(axis=0))[2][-1]
-    first, second = (case.X[case.y == label] @ normal for label in (0, 1))
+    first, second = (case.X[case.y == label] @ normal for label in np.unique(case.y))
     return bool(first.max() < second.min() or second.max() < first.min())
 
 
 @spec.symptom("classes-swapped", "Every prediction is the other class: a sign is reversed.")
 def classes_swapped(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    binary = [one for one in (*failed, *passed) if one.case.y.max() == 1]
+    binary = [one for one in (*failed, *passed) if one.case.n_classes == 2]
     return len(binary) > 3 and all((one.got.fitted == 1 - one.case.y).all() for one in binary)
 
 
@@ -243,7 +274,7 @@ def classes_swapped(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
 )
 def threshold_misplaced(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     binary = [
-        one for one in failed if one.case.y.max() == 1 and (one.got.fitted != one.case.y).any()
+        one for one in failed if one.case.n_classes == 2 and (one.got.fitted != one.case.y).any()
     ]
     seen = [one for one in binary if len(crossings(one.got)) > one.case.X.shape[1]]
     return len(seen) > 3 and all(map(weights_alone_separate, seen))

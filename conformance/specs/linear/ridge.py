@@ -19,6 +19,7 @@ from conformance.kit import (
     generated,
 )
 from conformance.specs.linear import _penalty as penalty
+from conformance.specs.linear._stationarity import add_stationarity_symptoms, is_ridge
 
 
 def more_features_than_rows(rng: Random) -> Data:
@@ -147,3 +148,4 @@ spec.fault(
     },
     caught_by="ridge.minimiser",
 )
+add_stationarity_symptoms(spec, is_ridge)

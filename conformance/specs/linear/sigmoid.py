@@ -121,6 +121,11 @@ for id, hint, formula in [
         "The tanh form needs z / 2: σ(z) = (1 + tanh(z / 2)) / 2.",
         "(1 + np.tanh(z)) / 2",
     ),
+    (
+        "zero-in-neither-branch",
+        "z = 0 falls in neither branch, so it gives 0 and not ½.",
+        "(z != 0) / (1 + np.exp(-z))",
+    ),
     ("base-two", "The exponential has base 2, not e.", "1 / (1 + 2.0**-z)"),
 ]:
     spec.fault(id, hint, {RESULT: formula}, caught_by="sigmoid.value")

@@ -85,6 +85,11 @@ for id, hint, edits in [
         {PAIRS: "(k, k + 1) for k in range(len(self.classes_) - 1)"},
     ),
     (
+        "scores-outweigh-votes",
+        "The summed scores are added to the votes. They may break a tie, but not overturn a vote.",
+        {"return votes, sums": "return votes + sums, sums"},
+    ),
+    (
         "scores-cut-at-half",
         "A pair's score is cut at ½. That is the cut for a probability; a score's is 0.",
         {SECOND: "votes[:, second] += duel > 0.5", FIRST: "votes[:, first] += duel <= 0.5"},

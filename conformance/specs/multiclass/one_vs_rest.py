@@ -1,8 +1,20 @@
 """One-vs-rest, around a base estimator whose every fit is known."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from conformance.kit import Case, Expected, Finding, Outputs, call, close, picks_the_best, rounding
+from conformance.kit import (
+    Case,
+    Expected,
+    Finding,
+    Outputs,
+    Trial,
+    call,
+    close,
+    picks_the_best,
+    rounding,
+)
 from conformance.kit.observations import PROBABILITIES
 from conformance.specs.multiclass._wrappers import WITHOUT_SCORES, wrapper_spec
 
@@ -18,7 +30,7 @@ spec = wrapper_spec(
 )
 
 
-@spec.requirement("one_vs_rest.winner", alone="predict does not choose the highest score.")
+@spec.requirement("one_vs_rest.winner")
 def winner(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Each query gets the class whose model scores it highest, even if no model claims it."""
     # Where the models are all one, every label ties, and so would seem to show that fault.
@@ -115,3 +127,10 @@ for id, hint, edits, caught_by in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by=f"one_vs_rest.{caught_by}")
+
+
+@spec.symptom("winner", "The scores are right, but predict does not choose the highest.")
+def right_scores(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    findings = [found for one in failed if (found := scores(*one))]
+    is_wrong = any((found := winner(*one)) and found.outcome == "fail" for one in failed)
+    return is_wrong and bool(findings) and all(one.outcome == "pass" for one in findings)

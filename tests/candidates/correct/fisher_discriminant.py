@@ -1,8 +1,8 @@
-"""Fisher's axes from a general eigensolver, and the two-class direction by itself."""
+"""Fisher's axes from a general eigensolver, and from the differences of the means."""
 
 import numpy as np
 
-__all__ = ["AllAxes", "TwoClasses"]
+__all__ = ["AllAxes", "MeanDifferences", "TwoClasses"]
 
 
 class AllAxes:
@@ -27,3 +27,16 @@ class TwoClasses:
 
     def transform(self, X):
         return (X @ self.w).tolist()
+
+
+class MeanDifferences:
+    """The K - 1 directions S_w⁻¹(μₖ - μ₀), which span the same subspace as the eigenvectors."""
+
+    def fit(self, X, y):
+        labels, index = np.unique(y, return_inverse=True)
+        means = np.array([X[y == label].mean(axis=0) for label in labels])
+        residuals = X - means[index]
+        self.axes = np.linalg.solve(residuals.T @ residuals, (means[1:] - means[0]).T)
+
+    def transform(self, X):
+        return X @ self.axes

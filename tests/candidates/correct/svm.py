@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-__all__ = ["CoordinateAscent", "SimplifiedSMO", "Subgradient"]
+__all__ = ["CoordinateAscent", "Pegasos", "SimplifiedSMO", "Subgradient"]
 
 
 class SimplifiedSMO:
@@ -99,3 +99,23 @@ class CoordinateAscent:
 
     def predict(self, X):
         return [self.classes[int(f > 0)] for f in self.k(X) @ self.weights]
+
+
+class Pegasos:
+    """One random row per step, at the rate 1 / λt, with the intercept as a feature."""
+
+    def __init__(self, lambda_param=0.01, n_iter=1000):
+        self.lam, self.n_iter = lambda_param, n_iter
+
+    def fit(self, X, y):
+        self.classes = np.unique(y)
+        rows = np.where(y == self.classes[1], 1, -1)[:, None] * np.c_[X, np.ones(len(X))]
+        self.w = np.zeros(rows.shape[1])
+        for t, row in enumerate(rows[np.random.randint(len(X), size=self.n_iter)], start=1):
+            self.w = (1 - 1 / t) * self.w + (row @ self.w < 1) * row / (self.lam * t)
+
+    def decision_function(self, X):
+        return X @ self.w[:-1] + self.w[-1]
+
+    def predict(self, X):
+        return self.classes[(self.decision_function(X) > 0).astype(int)]
