@@ -80,7 +80,7 @@ def zip_entries(archive: zipfile.ZipFile) -> list[Entry]:
             # macOS writes UTF-8 without saying so.
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
-        is_file = not member.is_dir() and not stat.S_ISLNK(member.external_attr >> 16)
+        is_file = name[-1:] not in "/" and not stat.S_ISLNK(member.external_attr >> 16)
         entries += _entry(
             name, member.file_size, partial(_unzip, archive, member) if is_file else None
         )

@@ -302,3 +302,8 @@ def test_a_damaged_byte_gives_submissions_or_one_line(tmp_path_factory, at, byte
                 text for name, text in unpack(one.entries, 1).items() if name.endswith("a.py")
             ]
             assert set(scripts) <= {RIGHT.encode()}
+
+
+def test_a_member_with_no_name_is_passed_over():
+    download = zipped({"s1.py": RIGHT, "#nameless": ""}).replace(b"#nameless", b"\0nameless")
+    assert files(download) == {"s1": ["s1.py"]}
