@@ -9,6 +9,9 @@ import numpy as np
 from scipy.cluster import hierarchy
 from reference.clustering.agglomerative import LINKAGES, AgglomerativeClustering
 from reference.clustering.gaussian_mixture import GaussianMixture
+from reference.discriminants.qda import QDA
+from reference.trees.decision_tree import DecisionTreeClassifier
+from reference.trees.random_forest import RandomForestClassifier
 from reference.kernels.svm import SVM
 from reference.linear.ridge import Ridge
 from reference.neighbours.knn import KNeighborsClassifier
@@ -75,6 +78,71 @@ class Model:
     def predict(self, training_data, query, k=3):
         pairs = [(np.linalg.norm(x - query), c) for c, rows in training_data.items() for x in rows]
         return np.bincount([c for _, c in sorted(pairs)[:k]]).argmax()
+""",
+    ),
+    "target-by-name": (
+        "knn_classifier",
+        """
+class Model(KNeighborsClassifier):
+    def fit(self, df, target):
+        self.inner = KNeighborsClassifier(self.n_neighbors)
+        self.inner.fit(df.drop(columns=target).to_numpy(), df[target].to_numpy())
+    def predict(self, df):
+        return self.inner.predict(df.to_numpy())
+    predict_proba = None
+""",
+    ),
+    "test-set-throughout": (
+        "knn_classifier",
+        """
+class Model:
+    def fit(self, X_train, y_train, X_test, y_test, k):
+        self.inner = KNeighborsClassifier(k).fit(X_train, y_train)
+        self.predict(X_test, y_test)
+    def predict(self, X_test, y_test):
+        labels = self.inner.predict(X_test)
+        return labels, sum(labels == y_test) / len(y_test)
+""",
+    ),
+    "queries-in-the-constructor": (
+        "knn_classifier",
+        """
+class Model:
+    def __init__(self, X_train, y_train, X_test):
+        self.data, self.queries = (X_train, y_train), X_test
+    def predict(self, k):
+        return KNeighborsClassifier(k).fit(*self.data).predict(self.queries)
+""",
+    ),
+    "tree-and-another-function": (
+        "decision_tree_classifier",
+        """
+def Model(X, y, max_depth):
+    return {"root": DecisionTreeClassifier(max_depth).fit(X, y)}
+def classify_row(node, row):
+    return node["root"].predict(row.reshape(1, len(row)))[0]
+""",
+    ),
+    "polynomial-by-default": (
+        "ridge",
+        """
+def Model(X, y, alpha, degree=2):
+    return Ridge(alpha).fit(X**degree, y)
+""",
+    ),
+    "shrunk-by-default": (
+        "qda",
+        """
+def Model(X, y, reg_param=0.1):
+    return QDA().fit(X * (1 - reg_param), y)
+""",
+    ),
+    "small-bags-by-default": (
+        "random_forest_classifier",
+        """
+def Model(X, y, n_trees, max_depth=None, sample_fraction=0.5):
+    n = int(sample_fraction * len(X))
+    return RandomForestClassifier(n_trees, max_depth=max_depth).fit(X[:n], y[:n])
 """,
     ),
     "oddly-named-entry": (

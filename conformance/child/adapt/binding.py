@@ -20,6 +20,7 @@ def bind_data(signature: Signature, links: Links, wanted: tuple[str, ...]) -> di
         own
         for index, own in enumerate(spare)
         if own not in bound and (not filler_for(own) or (index == 0 and not bound))
+        if not (wanted[0] == "$query" and is_like(own, names.FITTED))
     ]
     missing = [kind for kind in wanted if kind not in bound.values()]
     bound |= dict(zip(spare, missing, strict=False))

@@ -77,9 +77,11 @@ def _variants(shape: Shape, choices: dict[str, str]) -> Iterator[Plan]:
     takes_table = "y" in plan.interface.inputs and "$y" not in calls
     for layout in [choices["layout"]] if "layout" in choices else LAYOUTS:
         for coding in [choices["labels"]] if "labels" in choices else codings:
-            is_odd = (layout == "by-class" and not takes_table) or (
-                layout == "lists" and "column" in coding
-            )
+            is_odd = {
+                "by-class": not takes_table,
+                "lists": "column" in coding,
+                "named-target": "$y" not in calls or coding != "0/1",
+            }.get(layout)
             if not is_odd or choices.keys() & {"labels", "layout"}:
                 yield replace(plan, layout=layout, coding=coding)
 

@@ -74,7 +74,9 @@ STARTING_CENTRES = "(init(ial)?|start(ing)?)?(centroids|cent(er|re)s|means)(init
 TARGETS = r"(train(ing)?|val(id)?|true)?(y|t|ys|endog|labels?|targets?|classes|classlabels|outputs?|response)(train(ing)?|val(id)?|data|true|s|vec|mat|arr)?"
 # Beside another argument for the targets, these count or name the classes.
 CLASSES = "classes|classlabels"
-QUERIES = r"\w*(test|new|query|queries|unseen|pred|predict|unknown)\w*|inx"
+TEST_ROWS = "xtest|test(x|data|features)"
+TEST_TARGETS = "(y|labels?|targets?)test|test(y|labels?|targets?)"
+QUERIES = rf"(?!({TEST_TARGETS})$)\w*(test|new|query|queries|unseen|pred|predict|unknown)\w*|inx"
 ROWS = r"(train(ing)?|val(id)?|input)?(x|xs|tx|exog|data|dataset|set|df|features?|inputs?|samples?|points?|rows?|obs|observations|matrix|examples?|instances?)(train(ing)?|val(id)?|data|s|in|mat|matrix|arr|set)?"
 
 # The inputs of functions, which are taken in the contract's order unless names say otherwise.
@@ -114,6 +116,8 @@ CALLS = {
     "predict_proba": ("(get|predict)?(class)?(proba?s?|probabilit(y|ies))",),
     "transform": ("project|reduce|transformdata|applytransform",),
 }
+# A function that applies a tree which another has built.
+APPLYING = r"\w*(predict|classify|traverse)\w*"
 # A list that has a tuple of parameters per component.
 RECORDS = "param(eter)?s|thetas?|components|clusters|gaussians|mixtures?"
 ATTRIBUTES = {
@@ -184,16 +188,18 @@ FILLERS = {
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
     f"{_COUNT}(features?|feats|inputs?|dims?)|(input|in|feature)(dim|size|features)|d": "$d",
     f"{_COUNT}(classes|class|labels|outputs)|k|out(put)?(dim|size)": "len(np.unique($labels))",
-    f"{_COUNT}(samples|rows)|batchsize": "len($rows)",
+    f"{_COUNT}(samples|rows)|batchsize|(sub)?samples(ize|z)": "len($rows)",
     r"(init(ial)?)?(w|weights?|thetas?|betas?|coefs?)(init|in|0|start)?": "np.zeros($weights)",
     "|".join(PARAMETERS["alpha"]): "0.0",
     TARGETS: "None",
+    TEST_ROWS: "$X",
+    TEST_TARGETS: "$y",
 }
 # Arguments that make a tree stop early, in ways that differ from one author to the next. They
 # are given the value at which they do nothing, and are never varied.
 STOPPING = {
     r"min(imum)?(num)?(samples?|size|rows|obs|instances|leaf|split|node|points)\w*|leafsize": 1,
-    r"min(imum)?(gain|impurity\w*|info\w*)": 0,
+    r"min(imum)?(gain|impurity\w*|info\w*)|ccpalpha": 0,
 }
 LEAF_LIMIT = "max(imum)?(leaf|leafs|leaves|leafnodes|nodes)"
 METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|method|name)?"
@@ -210,10 +216,18 @@ OPTIONS = {
         "p": (2,),
         "normali[sz]e|standardi[sz]e|scale": (False,),
     },
+    "n_estimators": {
+        "(max|bootstrap|bag(ging)?|sub|row)?sampl(e|es|ing)(size|frac|fraction|ratio|rate|pct)?|(bootstrap|bag(ging)?)(size|frac|fraction|ratio)": (
+            1.0,
+        ),
+    },
     "eps": {"p": (2,), "normali[sz]e|standardi[sz]e|scale": (False,)},
     "n_components": {"cov(ariance)?(type|mode)": ("full",)},
     "C": {"penalty|regulari[sz]ation|regulari[sz]er|regtype": ("l2", "L2", "ridge")},
 }
+# What is added to a covariance matrix, in a method that has no penalty.
+SHRINKAGE = r"(cov(ar|ariance)?)?(reg|regulari[sz]\w+|ridge|shrinkage|jitter|(var)?smoothing)(param|cov(ar)?|coef|factor|term)?|lam(bda|b)?"
+POLYNOMIAL = "(poly(nomial)?)?(degree|order)"
 ADDS_INTERCEPT = "(fit|add|use|include|with)?intercept|(fit|add|use|include|with)(bias|constant)"
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"
 # Attributes that a DataFrame has and an array lacks.

@@ -69,7 +69,7 @@ def offered_values(fit: Fitter, prober: Prober, outcome: Outcome) -> list[str]:
     strings = {*map(names.folded, reading.strings_in(prober.original))}
     words = names.WORDS[name]
     untested = [word for word, others in words.items() if not strings & {word, *others}]
-    text = reading.own_text(prober.original).lower() if len(untested) > 1 else ""
+    text = reading.own_text(prober.original).lower() if untested else ""
     unmentioned = [word for word in untested if not re.search(STARTS_A_WORD + word, text)]
     if not text or not unmentioned:
         return []

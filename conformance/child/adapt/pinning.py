@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from conformance.child.adapt import names
-from conformance.child.adapt.links import Links
+from conformance.child.adapt.links import Links, filler_for
 from conformance.child.adapt.names import is_like
 from conformance.child.adapt.reading import REQUIRED, is_number, strings_in
 from conformance.interface import Interface
@@ -12,7 +12,7 @@ from conformance.interface import Interface
 # A penalty or a least gain this small is there to guard against rounding.
 JITTER = 1e-5
 LOOSEST_TOLERANCE = 0.1
-LEAST_STEP = 1e-6
+NEXT_TO_NOTHING = 1e-6
 EUCLIDEAN = "lambda a, b: np.linalg.norm(np.subtract(a, b), axis=-1)"
 
 
@@ -46,6 +46,10 @@ def pin_options(original: Any, interface: Interface, links: Links) -> None:
             value = _task(original, interface.role, own, default)
         elif is_like(own, names.ADDS_INTERCEPT) and is_supervised and default is False:
             value = "True"
+        elif is_like(own, names.POLYNOMIAL) and is_supervised and "kernel" not in parameters:
+            value = "1" if type(default) is int and default > 1 else None
+        elif is_like(own, names.SHRINKAGE) and not parameters & {"alpha", "C"}:
+            value = repr(NEXT_TO_NOTHING) if type(default) is float and default > JITTER else None
         else:
             value = _plain_option(original, parameters, own, default)
         if value:
@@ -54,22 +58,24 @@ def pin_options(original: Any, interface: Interface, links: Links) -> None:
 
 def _plain_option(original: Any, parameters: set[str], own: str, default: Any) -> str | None:
     """Choose uniform votes, full covariances or an L2 penalty, where it offers them."""
-    is_simple = default is REQUIRED or isinstance(default, str | int)
+    is_simple = default is REQUIRED or isinstance(default, str | int | float)
     if not is_simple or default is False or str(default).lower() == "none":
         return None
     for name in sorted(parameters & {*names.OPTIONS}):
         for pattern, values in names.OPTIONS[name].items():
             for value in values if is_like(own, pattern) and default not in values else ():
-                is_offered = not isinstance(value, str) or value in strings_in(original)
-                if is_offered and (default is REQUIRED or type(default) is type(value)):
+                is_alike = (
+                    not filler_for(own) if default is REQUIRED else type(default) is type(value)
+                )
+                if is_alike and (not isinstance(value, str) or value in strings_in(original)):
                     return repr(value)
     return None
 
 
 def _least_step(default: Any) -> str | None:
     """Tighten the second tolerance of SMO, below which it gives up on a pair of multipliers."""
-    is_loose = type(default) is float and LEAST_STEP < default <= LOOSEST_TOLERANCE
-    return repr(LEAST_STEP) if is_loose else None
+    is_loose = type(default) is float and NEXT_TO_NOTHING < default <= LOOSEST_TOLERANCE
+    return repr(NEXT_TO_NOTHING) if is_loose else None
 
 
 def _metric(original: Any, default: Any) -> str | None:

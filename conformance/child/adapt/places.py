@@ -1,8 +1,10 @@
 """The places where a fitted candidate may keep an answer, and the calls that may give one."""
 
+import inspect
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -112,6 +114,7 @@ class Finder:
         found += [self.direct] if self.direct else []
         if not found and callable(self.roots().get("self.result")):
             found = ["self.result($query)"]
+        found = found or self._calls_beside()
         yield from found
         for reader in (one for one in found if "$query" in one):
             if self._may_take_one_row(name, reader):
@@ -122,6 +125,20 @@ class Finder:
 
     def can_answer(self, name: str, aliases: Sequence[str] = ()) -> bool:
         return next(self.predictions(name, aliases), None) is not None
+
+    def _calls_beside(self) -> list[str]:
+        """Return calls of its module's other functions, for a function that returns a tree."""
+        plan, original = self.fit.plan, self.fit.prober.original
+        if plan.build or all(one.name != "max_depth" for one in plan.interface.parameters):
+            return []
+        module = inspect.getmodule(original)
+        return [
+            call
+            for name in names.ranked(dir(module), ["predict"], [names.APPLYING])[:MAX_ITEMS]
+            if inspect.isfunction(found := self.fit.prober.attempt(partial(getattr, module, name)))
+            for call in self._ways_to_call(f"beside(original, {name!r})", found, "$query")
+            if "self.result" in call
+        ]
 
     def _may_take_one_row(self, name: str, reader: str) -> bool:
         """With the contract's very names, one plain answer to a whole batch is a fault."""
@@ -166,17 +183,25 @@ class Finder:
             )
             for method in own:
                 if (root, method) != ("self.model", self.trainer):
-                    found += self._ways_to_call(root, value, method, rows)
+                    found += self._ways_to_call(f"{root}.{method}", getattr(value, method), rows)
         return found
 
-    def _ways_to_call(self, root: str, value: Any, method: str, rows: str) -> list[str]:
-        taken = signature(getattr(value, method))
+    def _ways_to_call(self, target: str, function: Any, rows: str) -> list[str]:
+        taken = signature(function)
         data = bind_data(taken, self.links, ("$query", "$X", "$y"))
         # The training data is passed only where a name asks for it.
         named = bind_by_name(taken, self.links, ("$query", "$X", "$y"))
         data = {own: kind for own, kind in data.items() if kind == "$query" or own in named}
+        # It may report its accuracy as well, against whatever it is given.
+        data |= {
+            own: "np.zeros(len(X_new), int)"
+            for own in taken.required
+            if is_like(own, names.TEST_TARGETS)
+        }
         spare = [
-            own for own in taken.required if own not in data and not self.links.is_spoken_for(own)
+            own
+            for own in self.links.free(taken.defaults)
+            if own in taken.required and own not in data
         ]
         # Where nothing takes y, it is expected together with the rows.
         is_table = "y" in self.fit.plan.interface.inputs and "$y" not in data.values()
@@ -188,7 +213,7 @@ class Finder:
             if not filler_for(own) or is_like(own, f"({names.FITTED}|b|bias|intercept)0?")
         ]
         ways = [dict(zip(spare, one, strict=True)) for one in self._handed_back(spare)]
-        return [self.links.call(f"{root}.{method}(", taken, data | one) for one in ways or [{}]]
+        return [self.links.call(f"{target}(", taken, data | one) for one in ways or [{}]]
 
     def _handed_back(self, spare: list[str]) -> list[list[str]]:
         """Return what a call's further arguments may be: weights or a tree from the fit."""

@@ -24,11 +24,13 @@ LAYOUTS = {
     "frames": "pd.DataFrame({})",
     "transposed": "{}.T",
     "by-class": "{}",
+    "named-target": "pd.DataFrame({})",
 }
 TARGET_LAYOUTS = {
     **LAYOUTS,
     "frames": 'pd.Series({}, name="y")',
     "transposed": "np.atleast_2d({}.T)",
+    "named-target": '"y"',
 }
 CODINGS = ("0/1", "-1/+1", "column", "-1/+1 column", "one-hot")
 CONSTANTS = {
@@ -128,7 +130,7 @@ class Plan:
         table = layout(f"np.c_[{constant(rows)}, {labels}]")
         return Template(template).substitute(
             names,
-            X=layout(constant(rows)),
+            X=layout(constant(rows)) + f".assign(y={labels})" * (self.layout == "named-target"),
             query=layout(constant("X_new")),
             y=targets.format(labels),
             table=by_class if self.layout == "by-class" else table,

@@ -71,6 +71,7 @@ class Shapes:
             return
         first = reading.signature(original)
         if isinstance(kind := reading.definition(original), type):
+            yield from self._with_queries(first, kind)
             yield from self._with_methods("original(", first, kind)
         elif (model := self._made_by_factory(first)) is not None:
             passed_on = reading.signature(type(model)).defaults if first.any_keyword else {}
@@ -163,6 +164,16 @@ class Shapes:
                 trainer,
             )
 
+    def _with_queries(self, first: Signature, kind: type) -> Iterator[Shape]:
+        """Yield the shape of a class that is given the queries, too, when it is constructed."""
+        if not any(names.is_like(own, names.TEST_ROWS) for own in first.required):
+            return
+        for name in names.ranked(methods_of(kind), (), names.CALLS["predict"])[:1]:
+            second = method_signature(kind, name)
+            shape = self._function(first, second)
+            if shape.direct and not shape.links.free(dict.fromkeys(second.required)):
+                yield replace(shape, direct=shape.links.call(f"{shape.direct}.{name}(", second, {}))
+
     def _trainers(self, model: Any, first: Signature) -> list[str]:
         methods = methods_of(model)
         if choice := self.choices.get("fit"):
@@ -191,8 +202,8 @@ class Shapes:
             and takes_data(name)
         ][:MAX_TRAINERS]
 
-    def _function(self, first: Signature) -> Shape:
-        links = self._link(first)
+    def _function(self, first: Signature, *others: Signature) -> Shape:
+        links = self._link(first, *others)
         is_supervised = self.interface.role in ("classifier", "regressor")
         data = self._bound(first, links)
         asked = bind_by_name(first, links, (*self._data, "$query"))
