@@ -69,13 +69,14 @@ class Candidate:
         """Run the cases, leaving out those given up after repeated time-outs or deaths."""
         if self.history is None:
             return self._run(cases, knobs, progress)
-        # A trial fit at loading would leave state behind too, but an adapter needs one.
-        self.source = replace(self.source, probe=bool(self.loaded.adapter_source))
         results: dict[Case, Outputs] = {}
         for case in cases:
             self._stop()
-            self._run(self.history, None)
-            results |= self._run([case], knobs)
+            try:
+                self._run(self.history, None)
+                results |= self._run([case], knobs)
+            finally:
+                self._stop()
         return results
 
     def _run(
@@ -116,9 +117,12 @@ class Candidate:
         return results
 
     def _start(self) -> None:
-        self._worker = self._launcher.start()
+        self._worker, source = self._launcher.start(), self.source
+        if self.history is not None and not self.loaded.adapter_source:
+            # A trial fit at loading would leave state behind too.
+            source = replace(source, probe=False)
         try:
-            self._worker.send(Load(self.source, self.spec.interface), LOAD_SECONDS)
+            self._worker.send(Load(source, self.spec.interface), LOAD_SECONDS)
         except WorkerLost as lost:
             raise NotLoadable(LoadFailed(f"While loading: {lost.message}")) from lost
 

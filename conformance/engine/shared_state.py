@@ -1,5 +1,6 @@
 """Finds out a candidate whose instances, or calls, leave state behind for one another."""
 
+from conformance.engine.candidate import NotLoadable
 from conformance.engine.examination import Examination
 from conformance.engine.oracle import all_pass
 from conformance.kit.case import Case
@@ -35,7 +36,12 @@ def shared_state(exam: Examination, failed: list[Case]) -> Diagnosis | None:
 def _passes_after(exam: Examination, history: list[Case], case: Case) -> bool:
     candidate = exam.candidate
     candidate.history = history
-    got = candidate.run([case], exam.attempts[case][-1].knobs)[case]
-    candidate.history = None
+    try:
+        got = candidate.run([case], exam.attempts[case][-1].knobs)[case]
+    except NotLoadable:
+        # Some candidates cannot be called without a trial fit.
+        return False
+    finally:
+        candidate.history = None
     readings = filter(exam.is_accepted, exam.readings((case, got)))
     return any(all_pass(exam.oracle.judge(case, got, one, until_failure=True)) for one in readings)
