@@ -13,7 +13,9 @@ ENOUGH = 3
 def may_be_rounded(spec: Spec) -> None:
     """Name a function whose `value` is right but for being rounded."""
 
-    @spec.symptom("rounded", "The result is rounded to a few decimals. Return it as it is.")
+    @spec.symptom(
+        "rounded", "The result is rounded to a few decimals. Return it as it is.", any_reading=True
+    )
     def rounded(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
         got = np.concatenate([np.ravel(one.got.value) for one in failed])
         want = np.concatenate([np.ravel(one.want.value) for one in failed])

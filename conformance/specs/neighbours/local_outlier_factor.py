@@ -81,6 +81,8 @@ def has_clear_neighbours(case: Case) -> bool:
     return not is_tied.any() and radius.min() > 0.02 * X.std(axis=0).max()
 
 
+NEW_POINTS = generated(partial(with_setting, "novelty"), 2, n_neighbors=[3, 6], novelty=[True])
+
 spec = Spec(
     id="local_outlier_factor",
     title="Local outlier factor",
@@ -117,7 +119,7 @@ spec = Spec(
             n_neighbors=[4, 6, 3],
             contamination=[0.125, 0.375, "auto", "auto"],
         ),
-        generated(partial(with_setting, "novelty"), 2, n_neighbors=[3, 6], novelty=[True]),
+        NEW_POINTS,
         generated(mirrored, 1, n_neighbors=[3]),
         example("iris", iris, n_neighbors=5),
     ],
@@ -160,9 +162,7 @@ def new_points(case: Case, got: Outputs, want: Expected) -> Finding:
 def flags(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """fit_predict gives −1 to the rows of highest factor, as many as contamination says."""
     if not np.isin(got.flags, (-1, 1)).all():
-        return holds(
-            False, "fit_predict returns something other than −1 and 1.", got.flags, want.flags
-        )
+        return holds(False, "fit_predict gives values other than −1 and 1.", got.flags, want.flags)
     lof, flagged, margin = -want.negated, got.flags == -1, slack(want.negated).value
     lowest_out, highest_in = lof[flagged].min(initial=np.inf), lof[~flagged].max(initial=0)
     message = "A row is called an outlier while one with a higher factor is not."
@@ -182,9 +182,8 @@ def flags(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 
 def sets_contamination(kind: type, case: Case) -> bool:
-    return case.data.get("setting") == "contamination" and isinstance(
-        case.params["contamination"], kind
-    )
+    is_set = case.data.get("setting") == "contamination"
+    return is_set and isinstance(case.params["contamination"], kind)
 
 
 def copies(rng: Random) -> Data:
@@ -193,14 +192,9 @@ def copies(rng: Random) -> Data:
 
 
 PLAIN = [generated(two_densities, 2, n_neighbors=[3, 5])]
-spec.twist(
-    twists.CONSTANT_FEATURE,
-    twists.ONE_FEATURE,
-    twists.REFIT,
-    twists.integers(scale=40),
-    count=1,
-    of=PLAIN,
-)
+spec.twist(twists.CONSTANT_FEATURE, twists.ONE_FEATURE, twists.REFIT, count=1, of=PLAIN)
+spec.twist(twists.integers(scale=40), count=1, of=PLAIN)
+spec.twist(twists.ONE_QUERY, count=1, of=[NEW_POINTS])
 spec.situation(
     "local_outlier_factor.duplicate-rows",
     "edge",

@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from conformance.kit import Finding, Tolerance, at_most
+from conformance.kit import Case, Finding, Tolerance, at_most
+from conformance.specs.trees._greedy import TIE
 from reference.arrays import Array
 
 # Per test, both tails together. A check makes fewer than 40 such tests.
@@ -58,3 +59,18 @@ def every_sample(n: int) -> Array:
     """Return every bootstrap sample of n rows, as a row of how often each is drawn."""
     bars = np.array(list(combinations(range(2 * n - 1), n - 1)))
     return np.diff(bars, axis=1, prepend=-1, append=2 * n - 1) - 1
+
+
+def best_stumps(case: Case, copies: Array) -> Array:
+    """Return the predictions, from left to right, of every best stump on each of these samples."""
+    y, n = case.y[case.X[:, 0].argsort()], copies.sum(axis=1, keepdims=True)
+    n_left, sum_left = copies.cumsum(axis=1)[:, :-1], (copies * y).cumsum(axis=1)[:, :-1]
+    is_split = (n_left > 0) & (n_left < n)
+    left = sum_left / np.maximum(n_left, 1)
+    right = ((copies @ y)[:, None] - sum_left) / np.maximum(n - n_left, 1)
+    gain = n_left * (n - n_left) * (left - right) ** 2 / n**2
+    variance = copies @ y**2 / n[:, 0] - (copies @ y / n[:, 0]) ** 2
+    best = is_split & (gain >= (gain.max(axis=1) - TIE * variance)[:, None])
+    is_left = np.arange(len(y)) <= best.nonzero()[1][:, None]
+    unsplit = np.repeat(y[:, None], len(y), axis=1)
+    return np.vstack([np.where(is_left, left[best][:, None], right[best][:, None]), unsplit])

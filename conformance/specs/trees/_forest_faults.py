@@ -106,6 +106,13 @@ SHARED: list[Entry] = [
         partial(signs.votes_out_of, lambda count: 1000),
     ),
     (
+        "targets-drawn-apart",
+        "The rows lose their targets: index X and y with the same sample.",
+        {"y[rows])": "y[bootstrap(n, rng)])"},
+        "fit",
+        signs.parts_rows_from_targets,
+    ),
+    (
         "one-tree-left-out",
         "One tree is missing from the sum, which is still divided by n_estimators.",
         {},

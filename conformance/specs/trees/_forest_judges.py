@@ -20,7 +20,6 @@ from conformance.kit.outputs import NotOffered
 from conformance.kit.targets import on_targets
 from conformance.specs.trees import _chance as chance
 from conformance.specs.trees._forest_cases import COPIES, depth_of, experiment, has_distinct_values
-from conformance.specs.trees._greedy import TIE
 from reference.arrays import Array
 from reference.trees.random_forest import vote_shares
 
@@ -284,19 +283,4 @@ def splits(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 
 def possible_stumps(case: Case, ref: object) -> Array:
-    return best_stumps(case, chance.every_sample(len(case.y)))
-
-
-def best_stumps(case: Case, copies: Array) -> Array:
-    """Return the predictions, from left to right, of every best stump on each of these samples."""
-    y, n = case.y[case.X[:, 0].argsort()], copies.sum(axis=1, keepdims=True)
-    n_left, sum_left = copies.cumsum(axis=1)[:, :-1], (copies * y).cumsum(axis=1)[:, :-1]
-    is_split = (n_left > 0) & (n_left < n)
-    left = sum_left / np.maximum(n_left, 1)
-    right = ((copies @ y)[:, None] - sum_left) / np.maximum(n - n_left, 1)
-    gain = n_left * (n - n_left) * (left - right) ** 2 / n**2
-    variance = copies @ y**2 / n[:, 0] - (copies @ y / n[:, 0]) ** 2
-    best = is_split & (gain >= (gain.max(axis=1) - TIE * variance)[:, None])
-    is_left = np.arange(len(y)) <= best.nonzero()[1][:, None]
-    unsplit = np.repeat(y[:, None], len(y), axis=1)
-    return np.vstack([np.where(is_left, left[best][:, None], right[best][:, None]), unsplit])
+    return chance.best_stumps(case, chance.every_sample(len(case.y)))

@@ -220,11 +220,20 @@ def numbers_the_classes_it_drew(seen: Evidence) -> bool:
     return all(one[-1] + 1 == len(one) and 4 < len(one) < len(case.y) for one in answers)
 
 
+def parts_rows_from_targets(seen: Evidence) -> bool:
+    """Each single tree has many leaves, but gives hardly any row its own target."""
+    case, got, _ = seen.of("single-trees")[0]
+    are_grown = all(len(np.unique(judges.predictions(run))) > 4 for run in (got, *got.reruns))
+    # A forest that scales or shifts its answers misses every row too, but keeps their order.
+    is_unrelated = abs(np.corrcoef(judges.predictions(got), case.y)[0, 1]) < 0.6
+    return are_grown and is_unrelated and seen.samples.mean() < 0.15 and not seen.trees_fit
+
+
 def drops_repeats(seen: Evidence) -> bool:
     """Every stump fits a sample in which no row counts twice."""
 
     def fits(case: Case, got: Outputs) -> bool:
-        stumps = judges.best_stumps(case, chance.every_sample(len(case.y)).clip(max=1))
+        stumps = chance.best_stumps(case, chance.every_sample(len(case.y)).clip(max=1))
         return bool(np.isclose(stumps, got.means, atol=1e-4).all(axis=1).any())
 
     return "stump" in seen.failing and all(fits(case, got) for case, got, _ in seen.of("stump"))
