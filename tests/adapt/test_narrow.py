@@ -145,6 +145,37 @@ def Model(X, y, n_trees, max_depth=None, sample_fraction=0.5):
     return RandomForestClassifier(n_trees, max_depth=max_depth).fit(X[:n], y[:n])
 """,
     ),
+    "share-of-the-features": (
+        "random_forest_classifier",
+        """
+def Model(X, y, n_trees, max_depth=None, max_features=0.5):
+    count = min(round(max_features * X.shape[1]), X.shape[1])
+    return RandomForestClassifier(n_trees, max_depth=max_depth, max_features=count).fit(X, y)
+""",
+    ),
+    "planar-by-default": (
+        "gaussian_mixture",
+        """
+class Model(GaussianMixture):
+    def __init__(self, k, data_dim=2):
+        super().__init__(k)
+        self.data_dim = data_dim
+    def fit(self, X):
+        super().fit(X @ np.eye(self.data_dim))
+""",
+    ),
+    "columns-by-name": (
+        "knn_classifier",
+        """
+class Model:
+    def __init__(self, k, feature_cols, target_col):
+        self.inner, self.used, self.target = KNeighborsClassifier(k), feature_cols, target_col
+    def fit(self, df):
+        self.inner.fit(df[self.used].to_numpy(), df[self.target].to_numpy())
+    def predict(self, df):
+        return self.inner.predict(df[self.used].to_numpy())
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """

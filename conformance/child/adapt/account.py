@@ -268,7 +268,12 @@ class Account:
         ]
         links = outcome.shape.links
         guesses += [
-            Guess(own, value, True, "the method is checked at this value; --set changes it")
+            Guess(
+                own,
+                self._shown(value),
+                True,
+                "the method is checked at this value; --set changes it",
+            )
             for own, value in links.pinned.items()
             if value != repr(links.defaults[own])
         ]

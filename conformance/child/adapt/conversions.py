@@ -1,6 +1,7 @@
 """Parameters that the candidate takes in other units or in other words."""
 
 import math
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -71,6 +72,8 @@ def planned(
             conversions[name] = "(1000 if $max_depth is None else $max_depth)"
         elif name == "max_features" and links.defaults.get(own) is reading.REQUIRED:
             conversions[name], default = "($max_features or $rows.shape[1])", 0
+        elif name == "max_features" and _takes_fraction(prober.original, default):
+            conversions[name], default = "(($max_features or 0) / $rows.shape[1] or 1.0)", 0
         if name in conversions and default is links.defaults.get(own) and unit is not STARTS:
             default = in_our_unit(name, own, default, choices)
         if name in conversions and default is None and name in VALUES:
@@ -80,6 +83,11 @@ def planned(
             arguments[name] = None if is_open else literal(default)
     presets = {name: str(literal(value)) for name, value in links.presets.items()}
     return Plan(interface, arguments, presets=presets, conversions=conversions, **calls)
+
+
+def _takes_fraction(original: Any, default: Any) -> bool:
+    """A share of the features stays one, unless the code asks what type it has been given."""
+    return type(default) is float and not re.search(names.ASKS_FOR_TYPE, reading.own_text(original))
 
 
 def _words(original: Any, name: str, links: Links, choices: dict[str, str]) -> str | None:

@@ -38,7 +38,7 @@ VAGUE_TOLERANCE = (
 )
 # Names that are a knob if nothing has a better one, and the default is a number.
 VAGUE_KNOBS = {
-    "max_iter": r"(?!\w*(print|verbose|log|every|patience|change|improve|binary|search|exag|stop|warm))\w*(iter|epoch)\w*",
+    "max_iter": r"(?!\w*(print|verbose|log|every|patience|change|improve|binary|search|exag|stop|warm))\w*(iter|epoc)\w*",
     "learning_rate": r"(?!\w*(decay|min|final))\w*(learn|stepsize)\w*|step|lrn\w*",
 }
 PARAMETERS = {
@@ -46,7 +46,11 @@ PARAMETERS = {
         _PENALTY,
         r"(l[12]|ridge|lasso)?(reg|regulari[sz]\w+|penalty)(param\w*|coef\w*|term|strength|weight|factor|rate|const\w*)?",
     ),
-    "n_clusters": (f"{_COUNT}k?(cluster|centroid|cent(er|re))s?(num|count|number)?", "k(value)?"),
+    "n_clusters": (
+        f"{_COUNT}k?(cluster|centroid|cent(er|re))s?(num|count|number)?",
+        "k(value)?",
+        "(n|num|k)(classes|groups|means)",
+    ),
     "n_components": (
         f"{_COUNT}k?(component|comp|discriminant|pc|mixture|gaussian|cluster)s?(num|count)?",
         f"({_COUNT}|out(put)?|target|new|reduced)(dim|dimension)s?",
@@ -100,7 +104,8 @@ INPUTS = {
 WHOLE_FIT = "fit|train|training|learn|fittransform|fitpredict"
 FITTING = (
     "fit",
-    "train|training|learn",
+    "train|training",
+    "learn",
     "fittransform|fitpredict",
     r"(fit|train|build|grow|learn|run|solve|optimi[sz]e|estimate|execute|perform)(model|tree|forest|em|gd|sgd|smo|data|algorithm|cluster(s|ing)?|kmeans|pca)?",
     "cluster(ing)?|kmeans|dbscan|pca|t?sne|em|smo|(stochastic|batch)?gradient(de|a)scent",
@@ -170,6 +175,7 @@ WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     },
 }
 
+INPUT_SIZE = "(input|in|feature|data|x)(node|layer)?(dim|dimension|size|features|count)s?"
 # What is passed for a required argument that the interface does not supply.
 FILLERS = {
     r"verbose|debug|diag(onal)?|plot\w*|show\w*|print\w*|silent": "False",
@@ -186,7 +192,9 @@ FILLERS = {
     "(decision|prob)?(threshold|cutoff)": "0.5",
     "(input|x|data)?shape": "$rows.shape",
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
-    f"{_COUNT}(features?|feats|inputs?|dims?)|(input|in|feature)(dim|size|features)|d": "$d",
+    f"{_COUNT}(features?|feats|inputs?|dims?)|{INPUT_SIZE}|d": "$d",
+    "(x|features?|input)(cols|columns|names)": "list(range($d))",
+    "(y|target|label|class)(col|column)(name|index|idx)?": "$d",
     f"{_COUNT}(classes|class|labels|outputs)|k|out(put)?(dim|size)": "len(np.unique($labels))",
     f"{_COUNT}(samples|rows)|batchsize|(sub)?samples(ize|z)": "len($rows)",
     r"(init(ial)?)?(w|weights?|thetas?|betas?|coefs?)(init|in|0|start)?": "np.zeros($weights)",
@@ -232,6 +240,7 @@ ADDS_INTERCEPT = "(fit|add|use|include|with)?intercept|(fit|add|use|include|with
 INTERCEPT_SWITCH = "(fit|add|use|include)?(intercept|bias|constant)"
 # Attributes that a DataFrame has and an array lacks.
 OF_FRAMES = {"iloc", "loc", "columns", "values", "to_numpy", "iterrows"}
+ASKS_FOR_TYPE = r"(isinstance|type)\(.*\b(int|float|Integral|Real)\b"
 # Code that treats the first weight as the intercept.
 FIRST_IS_SPECIAL = r"\[1:(, ?:)?\]|\[0(, ?0|\]\[0)?\] *= *0"
 SHARES = r"p|q|pk|ps|dist|\w*(prob|proportion|share|fraction|distribution)\w*"

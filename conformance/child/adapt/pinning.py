@@ -46,6 +46,8 @@ def pin_options(original: Any, interface: Interface, links: Links) -> None:
             value = _task(original, interface.role, own, default)
         elif is_like(own, names.ADDS_INTERCEPT) and is_supervised and default is False:
             value = "True"
+        elif type(default) is int and (size := _size(interface.role, own)):
+            value = size
         elif is_like(own, names.POLYNOMIAL) and is_supervised and "kernel" not in parameters:
             value = "1" if type(default) is int and default > 1 else None
         elif is_like(own, names.SHRINKAGE) and not parameters & {"alpha", "C"}:
@@ -54,6 +56,16 @@ def pin_options(original: Any, interface: Interface, links: Links) -> None:
             value = _plain_option(original, parameters, own, default)
         if value:
             links.pinned[own] = value
+
+
+def _size(role: str, own: str) -> str | None:
+    """Give the data's own size to an argument whose default suits the author's data."""
+    patterns = {
+        "classifier": "dims?|(n|num)classes",
+        "clusterer": "dims?|d|(n|num)(features|dims?)",
+    }
+    is_size = is_like(own, names.INPUT_SIZE) or is_like(own, patterns.get(role, ""))
+    return filler_for(own) if is_size and role != "function" else None
 
 
 def _plain_option(original: Any, parameters: set[str], own: str, default: Any) -> str | None:
