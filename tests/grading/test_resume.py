@@ -96,3 +96,12 @@ def test_a_rerun_destroys_no_edit_and_leaves_no_outdated_report(tmp_path):
     write(room.out, {"grades.csv": "again"})
     assert (room.grade().graded.earlier / "grades.csv").read_text() == "again"
     assert (earlier / "grades.csv").read_text() == "by hand"
+
+
+def test_a_mark_entered_by_hand_survives_when_the_sheet_is_the_next_roster(tmp_path):
+    write(tmp_path, {"roster.csv": "ID\ns1\ns2\n"})
+    room = Classroom(tmp_path, {"s1.py": NATS, "s2.pdf": "%PDF"})
+    sheet = room.grade(roster=tmp_path / "roster.csv").graded.sheet
+    sheet.write_text(sheet.read_text().replace("s2,", "s2,6"))
+    write(room.submissions, {"s1.py": RIGHT})
+    assert room.grade(roster=sheet).graded.sheet.read_text() == "ID,Homework 1\ns1,10\ns2,6\n"
