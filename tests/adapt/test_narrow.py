@@ -2,6 +2,9 @@
 
 import pytest
 
+from conformance.catalogue import find_spec
+from conformance.child.adapt import bind
+from conformance.messages import Source
 from tests.checking import account, from_text, judge
 
 PRELUDE = """
@@ -176,6 +179,39 @@ class Model:
         return self.inner.predict(df[self.used].to_numpy())
 """,
     ),
+    "own-idea-of-predict": (
+        "agglomerative",
+        """
+class Model:
+    def __init__(self, k):
+        self.k = k
+    def fit(self, X):
+        self.clusters = AgglomerativeClustering(self.k).fit(X).labels_
+        self.rows = [X[self.clusters == j][0] for j in set(self.clusters)]
+    def predict(self, X):
+        return np.linalg.norm(X[:, None] - self.rows, axis=2).argmin(axis=1)
+""",
+    ),
+    "threshold-for-intercept": (
+        "svm",
+        """
+def Model(X, y, C):
+    b, *corners = SVM(C=C, kernel="linear").fit(X, y).decision_function(np.eye(X.shape[1] + 1)[:, 1:])
+    return np.array(corners) - b, -b
+""",
+    ),
+    "data-loaded-first": (
+        "agglomerative",
+        """
+class Model:
+    def __init__(self, k):
+        self.k = k
+    def load_data(self, data):
+        self.data = data
+    def train(self):
+        self.labels = AgglomerativeClustering(self.k).fit(self.data).labels_
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """
@@ -258,3 +294,17 @@ class Model:
 """
     record = check("mlp_regressor", text, diagnose=False)
     assert "crash" not in {one.status for one in record.requirements}, account(record)
+
+
+def test_an_invented_value_fails_nobody():
+    text = "def Model(X, k, M):\n    return AgglomerativeClustering(k, LINKAGES[M or 1]).fit(X).labels_"
+    assert check("agglomerative", text).verdict == "inconclusive"
+
+
+def test_code_for_the_plane_is_tried_in_the_plane():
+    def cluster(X, k):
+        return (X @ [1, -1] > 0).astype(int) + (k > 2) * (X[:, 0] > 6)
+
+    guesses = bind(cluster, find_spec("kmeans").interface, Source("")).loaded.guesses
+    assert ("features", "two") in [(one.subject, one.value) for one in guesses]
+    assert all(one.confirmed for one in guesses)

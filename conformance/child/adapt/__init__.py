@@ -68,12 +68,23 @@ def _work_out(prober: Prober, interface: Interface, source: Source) -> Account:
     revised: dict[str, str] = {}
     while True:
         choices = revised | source.overrides
+        prober.is_planar = choices.get("features") == "two"
         shapes = Shapes(prober, interface, source.settings, choices)
         outcome = (functions if interface.role == "function" else estimators).search(shapes)
+        if outcome.failure and "features" not in choices and _works_in_the_plane(shapes):
+            revised["features"] = "two"
+            continue
         confirmation = Confirmation(prober, outcome, choices)
         if confirmation.revisions.keys() <= choices.keys():
             return Account(prober.original, source, outcome, confirmation, revised)
         revised |= confirmation.revisions
+
+
+def _works_in_the_plane(shapes: Shapes) -> bool:
+    shapes.prober.is_planar = True
+    is_found = shapes.interface.role == "clusterer" and estimators.search(shapes).found is not None
+    shapes.prober.is_planar = False
+    return is_found
 
 
 def _run(

@@ -36,6 +36,7 @@ OPTIONS = {
     "constant": tuple(CONSTANTS),
     "rows": ("one-by-one", "together"),
     "unset": ("supplied", "kept"),
+    "features": ("two", "any"),
     "options": ("plain", "kept"),
     "variance": ("root", "itself"),
     "input": ("labels", "counts", "shares", "share"),
@@ -50,6 +51,7 @@ WITHOUT_ARGUMENT = {
 # Why a search was made again, by the subject of the guess.
 REASONS = {
     "unset": "it fails while a solver setting is left at None",
+    "features": "it can be fitted to two features, but not to three",
     "values": "it treats the others as it does any unknown word",
 }
 
@@ -259,8 +261,8 @@ class Account:
             Guess(
                 own,
                 self._shown(value),
-                # For a function, no easy problem shows that an invented value will do.
-                is_known or (is_right and plan.interface.role != "function"),
+                # No easy problem shows that an invented value leaves it the same method.
+                is_known,
                 "it is required, and the method has no such parameter; --set changes it",
             )
             for own, (value, is_known) in outcome.shape.links.supplied.items()

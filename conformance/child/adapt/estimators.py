@@ -30,6 +30,9 @@ def search(shapes: Shapes) -> Outcome:
             readers = all_forwarded(shapes.interface, reading.definition(shapes.prober.original))
             return Outcome(shape, shape.plan, Found(readers, score=1.0))
         tried.append(_best_variant(shapes.prober, shape, shapes.choices))
+        if tried[-1].failure and shape.prepared:
+            again = replace(shape, plan=replace(shape.plan, train=shape.prepared))
+            tried.append(_best_variant(shapes.prober, again, shapes.choices))
         last = tried[-1]
         is_whole_fit = names.is_like(shape.trainer, names.WHOLE_FIT)
         if last.found and not is_whole_fit and shape.trainer and not shape.plan.rebuilds:
@@ -51,7 +54,7 @@ def _needs_no_probe(shapes: Shapes, shape: Shape) -> bool:
     """Targets must be probed for. Otherwise the names may show that it follows the contract."""
     interface, original = shapes.interface, shapes.prober.original
     takes_targets = "y" in interface.inputs and interface.role in CODINGS_BY_ROLE
-    if takes_targets or shape.is_foreign or shapes.choices:
+    if takes_targets or shape.is_foreign or shape.prepared or shapes.choices:
         return False
     kind = reading.definition(original)
     if not isinstance(kind, type) or reading.final_step(original) is not original:

@@ -110,6 +110,8 @@ FITTING = (
     r"(fit|train|build|grow|learn|run|solve|optimi[sz]e|estimate|execute|perform)(model|tree|forest|em|gd|sgd|smo|data|algorithm|cluster(s|ing)?|kmeans|pca)?",
     "cluster(ing)?|kmeans|dbscan|pca|t?sne|em|smo|(stochastic|batch)?gradient(de|a)scent",
 )
+# Calls that the user makes before fitting, if the class does not make them itself.
+PREPARING = r"(load|set|add|read)(train(ing)?)?(data|dataset|points)|init\w*"
 # Calls that take rows, and yet do no fitting.
 NOT_FITTING = (
     r"\w*(pred|classif|score|eval|accura|plot|draw|show|visual|test|loss|cost|inverse|dist)\w*"

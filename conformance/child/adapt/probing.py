@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from conformance.child.adapt import helpers
 from conformance.child.adapt.plan import Plan
-from conformance.child.adapt.samples import VALUES, Sample
+from conformance.child.adapt.samples import VALUES, Sample, in_the_plane
 from conformance.messages import Answer, Job, Raised
 from conformance.observe import describe, run_job
 
@@ -52,10 +52,13 @@ class Prober:
         self.original = original
         self._spent = 0.0 if may_run else math.inf
         self._deadline = self._last_seen = 0.0
+        # Set for a candidate that is written for the plane.
+        self.is_planar = False
 
     def fit(self, plan: Plan, sample: Sample, seed: int = 0, **params: Any) -> "Fit":
         """Fit, or call, the adapter. Required parameters that are not given get a usual value."""
         made: list[Any] = []
+        sample = in_the_plane(sample) if self.is_planar else sample
 
         def remembering(*inputs: Any, **keywords: Any) -> Any:
             made.append(adapted(plan.source(wrapped=True), self.original)(*inputs, **keywords))

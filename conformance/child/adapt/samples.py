@@ -122,6 +122,12 @@ def shapeless(interface: Interface) -> Sample:
     return _blobs(1, spread=1.0)._replace(params={"n_clusters": 5})
 
 
+def in_the_plane(sample: Sample) -> Sample:
+    """Return the sample with its first two features only."""
+    cut = {name: sample.data[name][:, :2] for name in ("X", "X_new")}
+    return sample._replace(data=sample.data | cut)
+
+
 def three_classes() -> Sample:
     """Return classes so far apart that any tree of depth 2 or more tells all three."""
     return _blobs(3, spread=0.2)

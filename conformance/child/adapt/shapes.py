@@ -31,6 +31,8 @@ class Shape:
     trainer: str = ""
     # The call of a function that takes the queries together with the training data.
     direct: str = ""
+    # The fitting call preceded by one that loads the data or the starting values, if there is one.
+    prepared: str = ""
 
     @property
     def is_contracts(self) -> bool:
@@ -158,11 +160,17 @@ class Shapes:
                 train=links.call(f"self.model.{trainer}(", second, later) if trainer else "",
                 rebuilds=bool(names.ranked([trainer], (), names.SELF_FITTING)),
             )
-            yield Shape(
-                replace(plan, build=with_step(plan.build, self.prober.original, first)),
-                links,
-                trainer,
-            )
+            plan = replace(plan, build=with_step(plan.build, self.prober.original, first))
+            yield Shape(plan, links, trainer, prepared=self._prepared(model, plan.train, links))
+
+    def _prepared(self, model: Any, train: str, links: Links) -> str:
+        called = reading.names_in(self.prober.original)
+        for name in names.ranked(methods_of(model), (), [names.PREPARING]) if train else ():
+            taken = method_signature(model, name)
+            data = bind_data(taken, links, self._data)
+            if name not in called and {*taken.required} <= {*data}:
+                return f"({links.call(f'self.model.{name}(', taken, data)}, {train})[1]"
+        return ""
 
     def _with_queries(self, first: Signature, kind: type) -> Iterator[Shape]:
         """Yield the shape of a class that is given the queries, too, when it is constructed."""

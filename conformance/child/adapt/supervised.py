@@ -10,7 +10,7 @@ import numpy as np
 from conformance.child.adapt.names import is_like
 from conformance.child.adapt.places import Finder, Found, parts, shaped
 from conformance.child.adapt.plan import TWO_CLASSES, forwarded
-from conformance.child.adapt.probing import as_numbers
+from conformance.child.adapt.probing import Fit, as_numbers
 from conformance.child.adapt.reading import is_instance
 from conformance.child.adapt.samples import three_classes
 from conformance.interface import Observation
@@ -218,6 +218,18 @@ def _weights(finder: Finder) -> Iterator[tuple[str, str]]:
         if constant != "first":
             yield f"np.ravel({reader})[:-1]", f"np.ravel({reader})[-1]"
     pairs = [(w, b) for w, b in permutations(sizes, 2) if (sizes[w], sizes[b]) == (d, 1)]
-    yield from ((f"np.ravel({w})", f"np.ravel({b})[0]") for w, b in pairs[:1])
+    for w, b in pairs[:1]:
+        w, b = f"np.ravel({w})", f"np.ravel({b})[0]"
+        yield w, f"-{b}" if _is_threshold(finder.fit, w, b) else b
     if not pairs:
         yield from ((f"np.ravel({reader})", "") for reader, size in sizes.items() if size == d)
+
+
+def _is_threshold(fit: Fit, w: str, b: str) -> bool:
+    """Say whether the boundary is written w·x = b, which shows once it is far from the origin."""
+    if fit.plan.interface.role != "classifier":
+        return False
+    data = fit.sample.data | {name: fit.sample.data[name] + [1.5, -1.5] for name in ("X", "X_new")}
+    moved = fit.prober.fit(fit.plan, fit.sample._replace(data=data), **fit.params)
+    values = moved.numbers(f"X_new @ {w} - {b}")
+    return values is not None and bool(((values > 0) == fit.sample.truth).all())

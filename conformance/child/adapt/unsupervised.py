@@ -1,6 +1,7 @@
 """Reads clusters, projections and densities."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -54,20 +55,36 @@ def _by_merges(finder: Finder, name: str) -> Found | None:
 
 def _label_places(finder: Finder, wanted: Observation) -> Iterator[tuple[Place, bool]]:
     """Yield each place, and whether a wrong answer there can still be taken for the labels."""
-    fit, (telling, _) = finder.fit, names.ATTRIBUTES["labels_"]
+    telling, _ = names.ATTRIBUTES["labels_"]
     named = finder.named(wanted.name, wanted.aliases)
-    sure = [one for one in named if not one.name or names.is_like(one.name, telling)]
-    yield from ((one, True) for one in sure)
+    yield from ((one, True) for one in named if not one.name or names.is_like(one.name, telling))
     if wanted.name in finder.choices:
         return
-    for name in ("predict", "fit_predict", "get_labels"):
+    observed = {one.name for one in finder.fit.plan.interface.observations.values()}
+    asked, kept = _asked_labels(finder), _kept_labels(finder, named)
+    # Where the method assigns no new rows, a predict is the author's own, and may disagree.
+    yield from chain(asked, kept) if "predict" in observed else chain(kept, asked)
+    if "cluster_centers_" in observed and not finder.has("predict"):
+        k, d = (finder.fit.lengths()[axis] for axis in "kd")
+        for one in finder.named("cluster_centers_"):
+            nearest = f"np.linalg.norm($rows[:, None] - {one.reader}, axis=2).argmin(axis=1)"
+            if shaped(one.value, k, d) is not None:
+                yield Place(nearest, one.name, finder.fit.value(nearest)), True
+
+
+def _asked_labels(finder: Finder) -> Iterator[tuple[Place, bool]]:
+    fit = finder.fit
+    for name in ("get_labels", "predict", "fit_predict"):
         for reader in finder.calls(name, rows="$X"):
             value = fit.value(reader)
             if not isinstance(value, tuple) and shaped(value, fit.lengths()["n"]) is None:
                 reader = f"[{reader.replace('$X', 'x')} for x in $X]"
                 value = fit.value(reader)
             yield from ((part, True) for part in parts(reader, value))
-    n, k, d = (fit.lengths()[axis] for axis in "nkd")
+
+
+def _kept_labels(finder: Finder, named: list[Place]) -> Iterator[tuple[Place, bool]]:
+    n, k, d = (finder.fit.lengths()[axis] for axis in "nkd")
     yield from ((one, False) for one in named)
     for one in named:
         if shaped(one.value, n, k) is not None:
@@ -78,16 +95,7 @@ def _label_places(finder: Finder, wanted: Observation) -> Iterator[tuple[Place, 
             reader, is_telling = f"from_points({one.reader}, $rows)", True
         else:
             continue
-        yield Place(reader, one.name, fit.value(reader)), is_telling
-    has_centres = any(
-        one.name == "cluster_centers_" for one in fit.plan.interface.observations.values()
-    )
-    for one in (
-        finder.named("cluster_centers_") if has_centres and not finder.has("predict") else ()
-    ):
-        nearest = f"np.linalg.norm($rows[:, None] - {one.reader}, axis=2).argmin(axis=1)"
-        if shaped(one.value, k, d) is not None:
-            yield Place(nearest, one.name, fit.value(nearest)), True
+        yield Place(reader, one.name, finder.fit.value(reader)), is_telling
 
 
 def _is_per_cluster(value: Any, n: int, is_member: Callable[[Any], bool]) -> bool:
