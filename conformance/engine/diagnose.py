@@ -65,6 +65,7 @@ def _diagnose_group(exam: Examination, failed: list[Case]) -> list[Diagnosis]:
     found = (
         probes.depends_on_batch(exam, failed[0])
         or shared_state(exam, failed)
+        or probes.fixed_width(exam, failed)
         or _symptom(exam, failed, others)
         or probes.rescaled(exam, failed, others)
         or probes.last_resort(exam, failed)

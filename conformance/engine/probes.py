@@ -108,6 +108,18 @@ def depends_on_batch(exam: Examination, case: Case) -> Diagnosis | None:
     return None
 
 
+def fixed_width(exam: Examination, failed: list[Case]) -> Diagnosis | None:
+    """Find one number of features on which it is right, while it raises an error on all others."""
+    widths = {case: exam.spec.lengths(case).get("d") for case in exam.cases("core")}
+    handled = {width for case, width in widths.items() if case not in failed}
+    if len(handled) != 1 or failed[0].situation or not 3 <= len(failed) <= len(widths) - 2:
+        return None
+    if all(widths[case] not in handled and exam.best(case)[0].got.raised for case in failed):
+        hint = f"It runs only on {handled.pop()} features: take their number from the shape of X."
+        return Diagnosis("fixed-number-of-features", hint)
+    return None
+
+
 def rescaled(exam: Examination, failed: list[Case], others: list[Case]) -> Diagnosis | None:
     """Find one factor, or one offset, between observed and expected values on every case."""
     names = _failing(exam, failed)

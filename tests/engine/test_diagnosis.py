@@ -41,6 +41,7 @@ def predicting(expression):
             | {FIT: f"setattr(self, 'asked', []) or {FIT}"},
             "state-kept-across-queries",
         ),
+        ("ridge", {FIT: "fit_ridge(X + np.zeros(2), y, self.alpha)"}, "fixed-number-of-features"),
         ("ridge", predicting("2 * {}"), "constant-factor"),
         (
             "gini",
