@@ -212,6 +212,17 @@ class Model:
         self.labels = AgglomerativeClustering(self.k).fit(self.data).labels_
 """,
     ),
+    "components-last": (
+        "gaussian_mixture",
+        """
+class Model:
+    def __init__(self, k):
+        self.k, self.coefs_init = k, np.full(k, 1 / k)
+    def fit(self, X):
+        fitted = GaussianMixture(self.k).fit(X)
+        self.coefs, self.mu, self.sigma = fitted.weights_, fitted.means_.T, fitted.covariances_.T
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """
@@ -308,3 +319,19 @@ def test_code_for_the_plane_is_tried_in_the_plane():
     guesses = bind(cluster, find_spec("kmeans").interface, Source("")).loaded.guesses
     assert ("features", "two") in [(one.subject, one.value) for one in guesses]
     assert all(one.confirmed for one in guesses)
+
+
+@pytest.mark.parametrize(("power", "verdict"), [(1, "conforms"), (0.5, "inconclusive")])
+def test_variances_are_read_but_deviations_are_not(power, verdict):
+    text = f"""
+def Model(X, k):
+    R = np.eye(k)[AgglomerativeClustering(k).fit(X).labels_]
+    for _ in range(500):
+        w, mu = R.mean(axis=0), R.T @ X / R.sum(axis=0)[:, None]
+        var = R.T @ X**2 / R.sum(axis=0)[:, None] - mu**2 + 1e-9
+        R = w * np.exp(-((X[:, None] - mu) ** 2 / var + np.log(var)).sum(axis=2) / 2)
+        R /= R.sum(axis=1, keepdims=True)
+    return {{"weights": w, "means": mu, "sigmas": var**{power}}}
+"""
+    record = check("gaussian_mixture", text, accept=["diagonal"])
+    assert record.verdict == verdict, account(record)

@@ -125,6 +125,8 @@ CALLS = {
 }
 # A function that applies a tree which another has built.
 APPLYING = r"\w*(predict|classify|traverse)\w*"
+# What is kept from before the last step.
+STALE = r"\w*(init|start|old|prev|hist)\w*"
 # A list that has a tuple of parameters per component.
 RECORDS = "param(eter)?s|thetas?|components|clusters|gaussians|mixtures?"
 ATTRIBUTES = {
@@ -217,7 +219,7 @@ DRAWING = r"(do|show|with|enable)?(plot|visuali[sz]|draw|display|animat)\w*|show
 # An argument that chooses between classifying and regressing.
 TASK = r"(is|ml|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
 # Options that go with a parameter, and the values at which it is the plain method.
-OPTIONS = {
+OPTIONS: dict[str, dict[str, tuple[object, ...]]] = {
     "n_neighbors": {
         "weights?|weighting|weighted|weight(type|fn|func)|distanceweight(s|ed|ing)?": (
             "uniform",

@@ -58,6 +58,9 @@ def _find(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None
     test, evidence = TESTS[name]
     if wanted.kind == "attribute":
         places = finder.named(name, wanted.aliases)
+        places += [
+            _by_last_axis(finder, one) for one in places if getattr(one.value, "ndim", 0) > 1
+        ]
     else:
         places = [Place(one, name, fit.value(one)) for one in finder.calls(name, wanted.aliases)]
     for place in places:
@@ -65,6 +68,12 @@ def _find(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None
             is_partial = name == "predict_proba" and _is_class_one(finder, place.value)
             return f"by_class({place.reader}, X_new)" if is_partial else place.reader, evidence
     return None, ""
+
+
+def _by_last_axis(finder: Finder, place: Place) -> Place:
+    """Return the place as it reads if the clusters are along its last axis."""
+    reader = f"np.moveaxis({place.reader}, -1, 0)"
+    return Place(reader, place.name, finder.fit.value(reader))
 
 
 def _own(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None, str]:
@@ -144,7 +153,15 @@ def _are_weights(finder: Finder, found: Found, value: Any) -> bool:
 def _are_covariances(finder: Finder, found: Found, value: Any) -> bool:
     lengths = finder.fit.lengths()
     matrices = shaped(value, lengths["k"], lengths["d"], lengths["d"])
-    return matrices is not None and np.allclose(matrices, matrices.swapaxes(1, 2))
+    if matrices is not None:
+        return np.allclose(matrices, matrices.swapaxes(1, 2))
+    # Variances alone must be those of the sample's clusters, as deviations have the same shape.
+    X, y = finder.fit.sample.data["X"], finder.fit.sample.data["y"]
+    variances = shaped(value, lengths["k"], lengths["d"])
+    due = np.array([X[y == label].var(axis=0) for label in np.unique(y)])
+    return variances is not None and any(
+        np.allclose(variances, one, rtol=0.2, atol=0) for one in (due, due[::-1])
+    )
 
 
 def _are_probabilities(finder: Finder, found: Found, value: Any) -> bool:
@@ -163,6 +180,6 @@ TESTS: dict[str, tuple[Test, str]] = {
     "cluster_centers_": (_are_centres, "each row is labelled with the nearest of them"),
     "means_": (_are_centres, "a point among the data for each component"),
     "weights_": (_are_weights, "a share for each component, and they add up to 1"),
-    "covariances_": (_are_covariances, "a symmetric matrix for each component"),
+    "covariances_": (_are_covariances, "a symmetric matrix, or the variances, of each component"),
     "predict_proba": (_are_probabilities, "its rows add up to 1"),
 }

@@ -162,7 +162,7 @@ class Finder:
         """Return the places whose names suit one of the contract's, after the nameless results."""
         if (chosen := self.chosen(name, "$X")) is not None:
             return [Place(one, name, self.fit.value(one)) for one in chosen]
-        places = self.places()
+        places = [one for one in self.places() if not is_like(one.name, names.STALE)]
         suited = names.ranked(
             [one.name for one in places], [name, *aliases], names.ATTRIBUTES.get(name, ())
         )
