@@ -129,3 +129,22 @@ def test_a_repeated_axis_is_no_basis():
     edits = {"@ self.axes_": "@ self.axes_ @ np.ones((len(self.ratios_),) * 2)"}
     record = judge("fisher_discriminant", edited("fisher_discriminant", edits))
     assert "fisher_discriminant.axes" in failed(record), account(record)
+
+
+THRESHOLD_UNIT = """
+import numpy as np
+class Model:
+    def fit(self, X, y):
+        self.low, self.high = np.unique(y)
+        self.w, self.b = np.zeros(X.shape[1]), 0.0
+        for _ in range(100):
+            for x, label in zip(X, y):
+                step = 0.1 * (int(label == self.high) - int(x @ self.w + self.b >= 0))
+                self.w, self.b = self.w + step * x, self.b + step
+    def predict(self, X): return np.where(X @ self.w + self.b {} 0, self.high, self.low)
+"""
+
+
+def test_a_perceptron_may_give_a_tie_to_either_class_but_not_to_both():
+    assert judge("perceptron", from_text(THRESHOLD_UNIT.format(">="))).verdict == "conforms"
+    assert named(judge("perceptron", from_text(THRESHOLD_UNIT.format(">")))) == ["tie-rules-differ"]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.kit import Case, Expected, Finding, Outputs, Random, Tolerance, at_most, data
+from conformance.kit import Case, Data, Expected, Finding, Outputs, Random, Tolerance, at_most, data
 from conformance.specs.kernels._machines import NEEDS
 from reference.arrays import Array
 
@@ -16,17 +16,26 @@ LABELS = np.array([2, 5, 7, 11])
 QUERIES = 120
 SLACK = Tolerance(0.3, "a solver that stops near the optimum moves a decision value far less")
 LINEAR_SLACK = Tolerance(
-    1.0, "one hinge loss over all the classes is right too, and lies this near"
+    1.0, "one hinge loss over all the classes is right too, and stays within a margin", doubtful=1.2
 )
 
 
-def several_classes(rng: Random, kernel: str, count: int) -> Case:
-    """The queries have a name of their own, so that no two-class question is asked of them."""
+def overlapping(rng: Random, kernel: str, count: int) -> Case:
     rows = (8 * count, 8 * count + 6)
     drawn = data.classes(rng, count, rows, (2, 2), separation=1.8, stretch=1.3, offset=0.7)
-    X, y = drawn["X"], LABELS[drawn["y"]]
+    return _posed(drawn, kernel, data.queries(rng, drawn["X"], QUERIES))
+
+
+def far_apart(rng: Random, kernel: str) -> Case:
+    """On the rows of such classes a linear model with one joint loss agrees with both schemes."""
+    drawn = data.classes(rng, 4, (32, 38), (4, 4), separation=4, stretch=1.3, offset=0.7)
+    return _posed(drawn, kernel, drawn["X"])
+
+
+def _posed(drawn: Data, kernel: str, queries: Array) -> Case:
+    """The queries have a name of their own, so that no two-class question is asked of them."""
     return Case(
-        {"X": X, "y": y, "X_contested": data.queries(rng, X, QUERIES)},
+        {"X": drawn["X"], "y": LABELS[drawn["y"]], "X_contested": queries},
         {"kernel": kernel},
         needs=NEEDS[kernel],
         raw_labels=True,
@@ -86,15 +95,14 @@ def winners(case: Case, got: Outputs, want: Expected) -> Finding | None:
         return None
     rest = want.derive(against_rest)
     pairs = want.derive(lambda case, ref: duels(case, ref, want.follows("mean-loss")))
-    if np.isnan(rest).any() or np.isnan(pairs).any():
-        return None
     chosen = got.winners[:, None] == classes
-    outscored = rest.max(axis=1) - rest[chosen]
+    # A model whose b is open gives NaN, and rules nothing out.
+    outscored = np.fmax.reduce(rest, axis=1) - rest[chosen]
     # A class is outvoted if another wins all of its duels, or if it loses all of its own.
-    rival_wins = np.where(chosen, -np.inf, pairs.min(axis=2)).max(axis=1)
-    outvoted = np.maximum(rival_wins, pairs.transpose(0, 2, 1).min(axis=2)[chosen])
+    rival_wins = np.fmax.reduce(np.where(chosen, -np.inf, pairs.min(axis=2)), axis=1)
+    outvoted = np.fmax(rival_wins, pairs.transpose(0, 2, 1).min(axis=2)[chosen])
     message = "A label wins neither by one-vs-one nor by one-vs-rest."
-    shortfall = np.minimum(outscored, outvoted).max()
+    shortfall = np.nan_to_num(np.minimum(outscored, outvoted)).max()
     slack = LINEAR_SLACK if case.params["kernel"] == "linear" else SLACK
     return at_most(shortfall, slack, message, got.winners, classes[rest.argmax(axis=1)])
 

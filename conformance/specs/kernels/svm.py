@@ -139,9 +139,9 @@ spec.situation(
     "svm.three-classes",
     "edge",
     "If it takes three classes or more, each label wins by one-vs-one or by one-vs-rest.",
-    source("rbf", 1, partial(several.several_classes, count=3), C=[4.0], gamma=[0.3]),
-    source("rbf", 1, partial(several.several_classes, count=4), C=[2.0], gamma=[0.6]),
-    source("linear", 1, partial(several.several_classes, count=4), C=[3.0]),
+    source("rbf", 1, partial(several.overlapping, count=3), C=[4.0], gamma=[0.3]),
+    source("rbf", 1, partial(several.overlapping, count=4), C=[2.0], gamma=[0.6]),
+    source("linear", 1, several.far_apart, C=[3.0]),
     judged_by=["svm.optimal"],
     may_refuse=True,
 )

@@ -48,7 +48,8 @@ def is_ridge(fit: Fit) -> bool:
 
 
 def is_lasso_where_not_zero(fit: Fit) -> bool:
-    return fit.is_zero.all() or is_multiple(fit.pull[~fit.is_zero], np.sign(fit.w[~fit.is_zero]))
+    kept = ~fit.is_zero
+    return not kept.any() or is_multiple(fit.pull[kept], np.sign(fit.w[kept]))
 
 
 def has_stuck_weight(fit: Fit) -> bool:

@@ -128,16 +128,23 @@ spec = Spec(
 )
 
 
+def has_crushing_penalty(case: Case, want: Expected) -> bool:
+    """Say whether the strength that was found for a fixed penalty leaves hardly any weights.
+
+    Ignoring X is then near the optimum, so the excess is measured against what the weights gain.
+    """
+    is_found = want.follows("fixed-penalty") or want.follows("fixed-penalty-per-row")
+    return is_found and not case.situation and case.params["C"] * len(case.X) < 0.5
+
+
 @spec.requirement("logistic_regression.optimum", converges=True)
 def optimum(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """The fitted model is the one at which the gradient of the log loss vanishes."""
     if got.has("probabilities"):
         excess = float(divergence(got.probabilities, want.probabilities))
-        if want.follows("fixed-penalty") or want.follows("fixed-penalty-per-row"):
-            # A strength that is ours to find could be so great that any blind guess is near the
-            # optimum, so the excess is measured against what the weights gain.
+        if has_crushing_penalty(case, want):
             gain = divergence(want.probabilities.mean(axis=0), want.probabilities)
-            excess /= min(1.0, float(gain) / MODEST_GAIN) if len(case.X_new) > 1 else 1.0
+            excess /= min(1.0, float(gain) / MODEST_GAIN)
         message = "The probabilities are not those of the optimum."
         return at_most(excess, EXCESS_LOSS, message, got.probabilities, want.probabilities)
     points = crossings(got)

@@ -9,12 +9,10 @@ from conformance.kit import (
     EXACT,
     Budget,
     Case,
-    Data,
     Expected,
     Finding,
     Interface,
     Outputs,
-    Random,
     Spec,
     Tolerance,
     Trial,
@@ -22,7 +20,6 @@ from conformance.kit import (
     at_most,
     attribute,
     call,
-    data,
     example,
     generated,
     picks_the_best,
@@ -31,77 +28,10 @@ from conformance.kit import (
     worst,
 )
 from conformance.kit.observations import PREDICTED_LABELS, may_be_binary
-from conformance.specs.linear._boundary import SEGMENT_AXES, boundary, crossings, with_segments
+from conformance.specs.linear import _perceptron_cases as cases
+from conformance.specs.linear._boundary import SEGMENT_AXES, boundary, crossings
 from conformance.specs.linear._penalty import NO_INTERCEPT
 from reference.arrays import Array
-from reference.linear.perceptron import Perceptron, fit_perceptron
-
-# A perceptron whose number of passes cannot be set is expected to make 100. Other row orders
-# need several times as many passes as ours, so ours must be done in far fewer.
-PASSES = 12
-
-
-def two_sides(rng: Random, through_origin: bool = False) -> Data:
-    """Rows on either side of a plane, with a gap. The plane misses the origin unless asked."""
-    n, d = data.between(rng, (16, 26)), data.between(rng, (2, 4))
-    y, normal = data.unbalanced_labels(rng, n, 2), rng.normal(size=d)
-    normal /= np.linalg.norm(normal)
-    X = rng.normal(size=(n, d)) * rng.uniform(0.6, 1.5, d)
-    depth = (2 * y - 1) * (0.25 + rng.exponential(0.4, n))
-    X += np.outer(depth - X @ normal + (0 if through_origin else rng.choice([-0.9, 0.9])), normal)
-    X = data.on_grid(X)
-    return with_segments(
-        rng, {"X": X, "y": y, "X_new": data.queries(rng, X), "through_origin": through_origin}
-    )
-
-
-def about_the_origin(rng: Random) -> Data:
-    return two_sides(rng, through_origin=True)
-
-
-def in_many_orders(rng: Random) -> Case:
-    """A rule that stops too soon is often lucky, but seldom six times running."""
-    drawn = two_sides(rng)
-    orders = [rng.permutation(len(drawn["y"])) for _ in range(5)]
-    reruns = [{"X": drawn["X"][rows], "y": drawn["y"][rows]} for rows in orders]
-    return Case({name: drawn[name] for name in ("X", "y", "through_origin")}, reruns=reruns)
-
-
-def corners(rng: Random, count: int) -> Data:
-    """With four, a model that never predicts one class shows that it is no two-class model."""
-    y = data.unbalanced_labels(rng, 24, count)
-    angles = rng.uniform(0, 7) + 2 * np.pi / count * y
-    noise = rng.uniform(-1, 1, (24, 2)) * 2.4 / count
-    X = data.skew(rng, 2 * np.c_[np.cos(angles), np.sin(angles)] + noise, offset=0.6)
-    return with_segments(
-        rng, {"X": X, "y": y, "X_new": data.queries(rng, X), "through_origin": False}
-    )
-
-
-def wide_class() -> Data:
-    """Class 0 stretches past both others, so no sum of a class's own rows can be its weights."""
-    X = np.array([[1.0, -1.75], [-0.25, -2.0], [-2.0, 0.5], [-1.25, 1.25]])
-    return {"X": np.tile(X, (3, 1)), "y": np.tile([0, 1, 2, 0], 3), "through_origin": False}
-
-
-def setosa() -> Data:
-    iris = data.named("iris", rows=24, standardise=True)
-    return with_segments(
-        np.random.default_rng(0), iris | {"y": (iris["y"] > 0) * 1, "through_origin": False}
-    )
-
-
-def is_quickly_separated(case: Case) -> bool:
-    """Each class is cut off from the rest within a few passes, on raw features too."""
-    labels = np.unique(case.y)
-    is_stressed = not 1e-3 < np.abs(case.X).max() < 1e3
-    X = (case.X - case.X.mean(axis=0)) / case.X.std() if is_stressed else case.X
-    for signs in (np.where(case.y == label, 1, -1) for label in labels[len(labels) == 2 :]):
-        w, b = fit_perceptron(X, signs, PASSES)
-        if (signs * (X @ w + b)).min() <= 0:
-            return False
-    return len(labels) > 1 and (Perceptron(3 * PASSES).fit(X, case.y).predict(X) == case.y).all()
-
 
 spec = Spec(
     id="perceptron",
@@ -121,14 +51,14 @@ spec = Spec(
         },
     ),
     cases=[
-        generated(two_sides, 9),
-        generated(about_the_origin, 3),
-        generated(partial(corners, count=3), 2),
-        generated(partial(corners, count=4), 1),
-        example("iris", setosa),
+        generated(cases.two_sides, 9),
+        generated(cases.about_the_origin, 3),
+        generated(partial(cases.corners, count=3), 2),
+        generated(partial(cases.corners, count=4), 1),
+        example("iris", cases.setosa),
     ],
     axes=SEGMENT_AXES,
-    domain=lambda case: all(map(is_quickly_separated, case.runs)),
+    domain=lambda case: all(map(cases.is_quickly_separated, case.runs)),
     budget=Budget(
         iterations=(1_000, 10_000), steps=(1.0,), tolerances=(1e-12, None), is_enough=True
     ),
@@ -147,6 +77,22 @@ def off_plane(points: Array, through_origin: bool) -> float:
     return float(np.linalg.svd(moved, compute_uv=False)[-1] / np.sqrt(len(points)))
 
 
+def plane_slack(case: Case) -> Tolerance:
+    return Tolerance(1e-4 * case.X.std(), "bisection and single precision place a point this well")
+
+
+def mistakes(case: Case, got: Outputs) -> int:
+    """Count the misclassified rows.
+
+    Among whole numbers a row can end on the boundary itself, where rounding decides its side.
+    """
+    wrong = case.X[got.fitted != case.y]
+    if case.X.dtype.kind != "i" or len(points := crossings(got)) <= case.X.shape[1]:
+        return len(wrong)
+    distances = [off_plane(np.vstack([points, row]), through_origin=False) for row in wrong]
+    return sum(one > plane_slack(case).value for one in distances)
+
+
 @spec.requirement("perceptron.separates", converges=True)
 def separates(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """On separable data it ends with no training mistake."""
@@ -155,7 +101,7 @@ def separates(case: Case, got: Outputs, want: Expected) -> Finding | None:
     message = "Some training rows are misclassified."
     return worst(
         *(
-            at_most((one.fitted != run.y).sum(), EXACT, message, one.fitted, run.y)
+            at_most(mistakes(run, one), EXACT, message, one.fitted, run.y)
             for run, one in zip(case.runs, (got, *got.reruns), strict=True)
         )
     )
@@ -167,11 +113,10 @@ def hyperplane(case: Case, got: Outputs, want: Expected) -> Finding | None:
     points = crossings(got)
     if case.n_classes > 2 or len(points) <= case.X.shape[1]:
         return None
-    slack = Tolerance(1e-4 * case.X.std(), "bisection and single precision place a point this well")
     distance = off_plane(points, through_origin=want.follows("no-intercept"))
     return at_most(
         distance,
-        slack,
+        plane_slack(case),
         "The points where the prediction changes are not on one hyperplane.",
         points,
     )
@@ -201,19 +146,26 @@ may_be_binary(spec)
 spec.caveat("Any separating hyperplane passes: the update rule itself is not observed.")
 spec.twist(twists.DUPLICATE_ROWS, twists.CONSTANT_FEATURE, twists.ONE_QUERY, count=1)
 spec.twist(twists.REFIT, twists.OTHER_LABELS, count=3)
-spec.twist(twists.integers(("X", "X_new"), scale=2), of=[generated(two_sides, 1)])
+spec.twist(twists.integers(("X", "X_new"), scale=2), of=[generated(cases.two_sides, 1)])
 spec.situation(
     "perceptron.row-order",
     "edge",
     "It separates the classes in whatever order the rows come.",
-    generated(in_many_orders, 2),
+    generated(cases.in_many_orders, 2),
     judged_by=["perceptron.separates"],
 )
 spec.situation(
     "perceptron.wide-class",
     "edge",
     "It separates three classes of which one stretches past the others.",
-    example("wide-class", wide_class),
+    example("wide-class", cases.wide_class),
+    judged_by=["perceptron.separates"],
+)
+spec.situation(
+    "perceptron.exact-tie",
+    "edge",
+    "Training and predict agree on the class of a score of exactly 0.",
+    example("exact-tie", cases.exact_tie),
     judged_by=["perceptron.separates"],
 )
 spec.twist(twists.huge_offset(), twists.tiny_scale(), count=1, judged_by=["perceptron.separates"])
@@ -251,7 +203,14 @@ for id, hint, edits in [
         {"scores[:, 0] > 0,": "scores[:, 0] > 0.5,"},
     ),
 ]:
-    spec.fault(id, hint, {**RAW, **edits}, caught_by="perceptron.separates")
+    # With no queries, the few training labels could match a mistake by chance.
+    spec.fault(
+        id,
+        hint,
+        {**RAW, **edits},
+        caught_by="perceptron.separates",
+        where=lambda case: "X_new" in case.data,
+    )
 
 
 def weights_alone_separate(trial: Trial) -> bool:
@@ -278,3 +237,13 @@ def threshold_misplaced(failed: Sequence[Trial], passed: Sequence[Trial]) -> boo
     ]
     seen = [one for one in binary if len(crossings(one.got)) > one.case.X.shape[1]]
     return len(seen) > 3 and all(map(weights_alone_separate, seen))
+
+
+@spec.symptom(
+    "tie-rules-differ",
+    "Training takes a score of exactly 0 as right for one class, and predict gives it to the other.",
+)
+def tie_rules_differ(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    return all(
+        one.case.situation == "perceptron.exact-tie" and one.got.fitted.size for one in failed
+    )
