@@ -223,6 +223,14 @@ class Model:
         self.coefs, self.mu, self.sigma = fitted.weights_, fitted.means_.T, fitted.covariances_.T
 """,
     ),
+    "cautious-threshold": (
+        "qda",
+        """
+class Model(QDA):
+    def predict(self, X, threshold=0.7):
+        return np.argmax(self.predict_proba(X) + (threshold - 0.5) * (self.classes_ == 0), axis=1)
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """

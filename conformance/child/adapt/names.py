@@ -179,6 +179,7 @@ WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     },
 }
 
+THRESHOLD = "(decision|prob|probability|class(ification)?)?(threshold|cutoff)"
 INPUT_SIZE = "(input|in|feature|data|x)(node|layer)?(dim|dimension|size|features|count)s?"
 # What is passed for a required argument that the interface does not supply.
 FILLERS = {
@@ -193,7 +194,7 @@ FILLERS = {
     "rng": "np.random.default_rng(0)",
     "(get)?candidate(columns|features)": "lambda X, *_: range(X.shape[1])",
     "class(labels|names)": "np.arange($labels.max() + 1)",
-    "(decision|prob)?(threshold|cutoff)": "0.5",
+    THRESHOLD: "0.5",
     "(input|x|data)?shape": "$rows.shape",
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
     f"{_COUNT}(features?|feats|inputs?|dims?)|{INPUT_SIZE}|d": "$d",

@@ -46,6 +46,9 @@ def pin_options(original: Any, interface: Interface, links: Links) -> None:
             value = _task(original, interface.role, own, default)
         elif is_like(own, names.ADDS_INTERCEPT) and is_supervised and default is False:
             value = "True"
+        elif is_like(own, names.THRESHOLD) and interface.role == "classifier":
+            is_share = type(default) is float and LOOSEST_TOLERANCE < default < 1
+            value = "0.5" if is_share and "max_depth" not in parameters else None
         elif type(default) is int and (size := _size(interface.role, own)):
             value = size
         elif is_like(own, names.POLYNOMIAL) and is_supervised and "kernel" not in parameters:
