@@ -29,8 +29,7 @@ def run_job(
     started = time.process_time()
     answer = Answer()
     if seed_globals:
-        random.seed(job.seed)
-        np.random.seed(job.seed)
+        seed_all(job.seed)
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -44,6 +43,14 @@ def run_job(
             _read_all(model, result, interface, job.data, answer)
     answer.cpu_seconds = time.process_time() - started
     return answer
+
+
+def seed_all(seed: int) -> None:
+    """Seed the global generators, and any that NumPy makes without a seed, so a verdict repeats."""
+    random.seed(seed)
+    np.random.seed(seed)
+    # This is where default_rng() and RandomState() get their entropy.
+    np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
 
 
 def plain(value: Any) -> Any:

@@ -4,13 +4,10 @@ import importlib
 import os
 import pickle
 import pkgutil
-import random
 import sys
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from conformance.child import bytecode
 from conformance.child.importer import Importer
@@ -19,6 +16,7 @@ from conformance.child.sources import defined_names
 from conformance.child.watch import Watch
 from conformance.errors import UsageError, unknown_name
 from conformance.messages import Raised, Source
+from conformance.observe import seed_all
 
 SUFFIXES = (".py", ".ipynb")
 FORMS = "package.module:Name, path/file.py:Name or path/notebook.ipynb:Name"
@@ -41,8 +39,7 @@ class Loader:
         """Return the candidate, with the user's adapter applied."""
         source = self._source
         # Whatever is drawn while loading must be the same in every worker and every run.
-        random.seed(0)
-        np.random.seed(0)
+        seed_all(0)
         bytecode.distrust_stale()
         self._write_files()
         _extend_path(self._importer.layout.roots)

@@ -17,6 +17,7 @@ from conformance.kit.spec import Spec
 from conformance.record import Diagnosis
 
 PRECISION = 1e-5
+SEEDS = 4
 
 
 def slips(exam: Examination) -> Iterator[Mistake]:
@@ -58,8 +59,7 @@ def undo_awkwardness(exam: Examination, case: Case) -> Diagnosis | None:
     attempt = exam.best(case)[0]
 
     def passes(plainer: Case) -> bool:
-        got, findings = exam.try_case(plainer, attempt.knobs)
-        return all_pass(findings) and not got.raised
+        return _makes_the_difference(exam, case, plainer)
 
     if case.earlier and passes(case.replace(earlier=None)):
         hint = "State is kept across fits: a fresh instance is right, but a second fit is not."
@@ -71,10 +71,9 @@ def undo_awkwardness(exam: Examination, case: Case) -> Diagnosis | None:
     if case.raw_labels:
         indices = np.unique(case.y, return_inverse=True)[1]
         plainer = case.with_data(y=indices).replace(raw_labels=False)
-        got, findings = exam.try_case(plainer, attempt.knobs)
-        if not all_pass(findings) or got.raised:
+        if not passes(plainer):
             return None
-        if same_outputs(got, attempt.got):
+        if same_outputs(exam.try_case(plainer, attempt.knobs)[0], attempt.got):
             hint = "Class indices 0, 1, … are returned in place of the labels that were given."
             return Diagnosis("returns-class-indices", hint)
         hint = "It is right in its own coding of the classes, but neither returns nor refuses other labels."
@@ -86,6 +85,27 @@ def undo_awkwardness(exam: Examination, case: Case) -> Diagnosis | None:
         )
         return Diagnosis("integer-arithmetic", hint)
     return None
+
+
+def _makes_the_difference(exam: Examination, failing: Case, plainer: Case) -> bool:
+    """Say whether the plainer case passes, and not just by the luck of other random draws."""
+    attempt = exam.best(failing)[0]
+    for shift in range(SEEDS):
+        if shift:
+            got, findings = exam.try_case(_reseeded(failing, shift), attempt.knobs)
+            if all_pass(findings) or same_outputs(got, attempt.got):
+                return not all_pass(findings)
+        got, findings = exam.try_case(_reseeded(plainer, shift), attempt.knobs)
+        if got.raised or not all_pass(findings):
+            return False
+    return True
+
+
+def _reseeded(case: Case, shift: int) -> Case:
+    is_seeded = isinstance(case.params.get("random_state"), int)
+    return (_shifted("random_state", shift, case) if is_seeded else case).replace(
+        seed=case.seed + shift
+    )
 
 
 def depends_on_batch(exam: Examination, case: Case) -> Diagnosis | None:

@@ -127,6 +127,7 @@ def _replay(exam: Examination, job: Job, settings: dict[str, Any], offered: list
     if interface.role == "function":
         return [*lines, f"print(subject({', '.join([inputs, *keywords])}))"]
     lines += [f"random.seed({job.seed})", f"np.random.seed({job.seed})"]
+    lines += ["np.random.bit_generator.randbits = random.getrandbits  # seeds default_rng() too"]
     lines += [f"model = subject({', '.join(keywords)})"]
     if earlier := _earlier_inputs(exam, job):
         lines += [f"model.{interface.fit}({', '.join(map(_literal, earlier.values()))})"]

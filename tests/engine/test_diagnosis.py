@@ -10,7 +10,7 @@ from conformance.catalogue import find_spec
 from conformance.kit import Twin
 from conformance.kit.variants import edited_source
 from conformance.messages import Source
-from tests.checking import account, bank, edited, judge, named
+from tests.checking import account, bank, edited, failed, judge, named
 
 FIT = "fit_ridge(X, y, self.alpha)"
 PREDICTION = "as_queries(self, X) @ self.coef_ + self.intercept_"
@@ -22,6 +22,13 @@ NO_ATTRIBUTES = {
 def predicting(expression):
     line = "(as_queries(self, X) @ self.w + self.intercept_)"
     return {**NO_ATTRIBUTES, PREDICTION: expression.format(line)}
+
+
+def replayed(failure):
+    names = {}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(failure.snippet, names)
+    return names
 
 
 @pytest.mark.parametrize(
@@ -80,6 +87,14 @@ def test_an_unknown_mistake_gets_no_name():
     assert (record.verdict, record.diagnoses) == ("deviates", [])
 
 
+def test_a_fault_that_strikes_at_random_is_not_put_down_to_a_second_fit():
+    refit = next(case for case in bank("ridge", 0).cases if case.earlier)
+    second_draw = np.random.RandomState(refit.seed).random(2)[1]
+    unlucky = f"fit_ridge(X, y + (np.random.random() == {second_draw}), self.alpha)"
+    record = judge("ridge", edited("ridge", {FIT: unlucky}))
+    assert (failed(record), named(record)) == ({"ridge.refit"}, [])
+
+
 def test_a_failure_is_small_and_its_snippet_replays_it(tmp_path):
     path = tmp_path / "homework.py"
     path.write_text(edited_source("reference.linear.ridge", (("y_mean - x_mean @ w", "y_mean"),)))
@@ -91,9 +106,7 @@ def test_a_failure_is_small_and_its_snippet_replays_it(tmp_path):
     assert np.size(failure.inputs["X"]) <= 3
     assert failure.error > failure.tolerance > 0
     assert failure.tolerance_reason
-    names = {}
-    with contextlib.redirect_stdout(io.StringIO()):
-        exec(failure.snippet, names)
+    names = replayed(failure)
     assert names["predictions"] == pytest.approx(failure.observed)
     assert names["predictions"] != pytest.approx(failure.expected)
 
@@ -108,10 +121,18 @@ def test_state_that_instances_share_is_named_and_replayed(tmp_path):
     record = judge("ridge", Source(f"{path}:Ridge"), shrink_calls=8)
     assert named(record) == ["state-shared-between-uses"], account(record)
     failure = next(one.failure for one in record.requirements if one.failure)
-    names = {}
-    with contextlib.redirect_stdout(io.StringIO()):
-        exec(failure.snippet, names)
+    names = replayed(failure)
     assert names["predictions"] == pytest.approx(failure.observed)
+
+
+def test_an_unseeded_generator_gives_the_same_failure_every_time(tmp_path):
+    path = tmp_path / "homework.py"
+    noisy = "fit_ridge(X, y + np.random.default_rng().normal(size=len(y)), self.alpha)"
+    path.write_text(edited_source("reference.linear.ridge", ((FIT, noisy),)))
+    first, second = (judge("ridge", Source(f"{path}:Ridge")) for _ in range(2))
+    assert first == second
+    failure = next(one.failure for one in first.requirements if one.failure)
+    assert replayed(failure)["predictions"] == pytest.approx(failure.observed)
 
 
 def test_the_thorough_profile_finds_what_the_bank_does_not_hold():
