@@ -83,7 +83,8 @@ def exemplars(R: Array, A: Array) -> Array:
 class AffinityPropagation:
     """Stops once the same exemplars have stood for convergence_iter rounds, or at max_iter.
 
-    If there are none by then, every label is -1.
+    If there are none by then, every label is -1. Others break ties with noise, and so take a
+    random_state; here it changes nothing.
 
     >>> model = AffinityPropagation(preference=-20).fit([[0], [1], [3], [10], [12], [13]])
     >>> model.cluster_centers_indices_.tolist(), model.labels_.tolist()
@@ -96,8 +97,10 @@ class AffinityPropagation:
         damping: float = 0.5,
         max_iter: int = 200,
         convergence_iter: int = 15,
+        random_state: int | None = None,
     ) -> None:
         self.preference, self.damping = preference, damping
+        self.random_state = random_state
         self.max_iter, self.convergence_iter = max_iter, convergence_iter
 
     def fit(self, X: ArrayLike) -> Self:

@@ -1,6 +1,7 @@
 """The inputs that affinity propagation is judged on: those where its conventions all agree."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import Any
 
@@ -42,13 +43,21 @@ def is_well_posed(case: Case) -> bool:
         return False
     if case.params["max_iter"] <= FIRST_ROUNDS:
         return True
-    outcomes = _outcomes(case)
+    S = reference.similarities(case.X, case.X).astype(float)
+    least = 3 if is_cut_short(case) else 1
+    return _agreed_count(S.tobytes(), len(S), case.params["preference"]) >= least
+
+
+# Shrinking asks about the same points again for each requirement that fails.
+@lru_cache(maxsize=256)
+def _agreed_count(similarities: bytes, n: int, preference: float | None) -> int:
+    """Return the number of exemplars if all conventions clearly give the same ones, or else 0."""
+    S = np.frombuffer(similarities).reshape(n, n)
+    outcomes = _outcomes(S, preference)
     first = next(outcomes)
-    if first is None or not _is_clear(reference.similarities(case.X, case.X), np.array(first)):
-        return False
-    return len(set(first)) >= (3 if is_cut_short(case) else 1) and all(
-        one == first for one in outcomes
-    )
+    if first is None or not _is_clear(S, np.array(first)):
+        return 0
+    return len(set(first)) if all(one == first for one in outcomes) else 0
 
 
 def _schedules() -> list[Any]:
@@ -66,10 +75,8 @@ def _has_early_exemplars(case: Case) -> bool:
     )
 
 
-def _outcomes(case: Case) -> Iterator[tuple[int, ...] | None]:
+def _outcomes(S: Array, given: float | None) -> Iterator[tuple[int, ...] | None]:
     """Yield each point's exemplar, or None if the messages do not settle cleanly."""
-    S = reference.similarities(case.X, case.X)
-    given = case.params["preference"]
     medians = np.median(S), np.median(S[np.triu_indices(len(S), 1)])
     high, low = medians if given is None else (given, given)
     preferences = [high * (1 - MARGIN), low * (1 + MARGIN)] * 4

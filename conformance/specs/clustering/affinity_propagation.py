@@ -206,7 +206,7 @@ def rounds(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 
 POINTS = [generated(cases.scattered, 1)]
-spec.twist(twists.CONSTANT_FEATURE, twists.REFIT, count=1, of=POINTS)
+spec.twist(twists.CONSTANT_FEATURE, twists.REFIT, twists.ONE_QUERY, count=1, of=POINTS)
 spec.twist(whole_numbers(preference=2), count=1, of=POINTS)
 spec.situation(
     "affinity_propagation.duplicate-rows",
