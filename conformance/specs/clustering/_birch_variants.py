@@ -1,6 +1,7 @@
 """BIRCH's conventions and known faults, as edits to the reference."""
 
 from conformance.kit import Spec
+from conformance.specs.clustering._birch_subclusters import built_in_capacity, share_that_varies
 
 GAP = "float(difference @ difference)"
 RADIUS = "np.sqrt(entry.scatter / entry.n)"
@@ -101,6 +102,21 @@ FAULTS = [
 
 def add_variants(spec: Spec) -> None:
     """Add the choices that the paper leaves open, and the mistakes."""
+    spec.convention(
+        "shuffled-rows",
+        "The rows are inserted in a random order, so only what holds in every order is judged, and "
+        "the splitting of nodes is not. This is seen from the share of fits that change with the seed.",
+        axis="insertion",
+        estimate=share_that_varies,
+    )
+    spec.convention(
+        "built-in-branching",
+        "The branching factor cannot be set, and is found from the subclusters.",
+        axis="insertion",
+        estimate=built_in_capacity,
+        params=lambda case, capacity: {"branching_factor": int(capacity)},
+        only_without="branching_factor",
+    )
     spec.convention(
         "average-distance",
         "Entries are compared by the mean squared distance between their rows (the paper's D2).",

@@ -1,7 +1,5 @@
 """BIRCH: given the rows' order the CF tree is unique, so its subclusters are compared exactly."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from conformance.kit import (
@@ -12,21 +10,25 @@ from conformance.kit import (
     Outputs,
     Parameter,
     Spec,
-    Trial,
     Twin,
-    at_most,
     attribute,
     call,
     close,
     example,
     generated,
     holds,
-    rounding,
     same_partition,
     twists,
 )
 from conformance.kit.observations import N_CLUSTERS
 from conformance.specs.clustering import _birch_cases as cases
+from conformance.specs.clustering._birch_subclusters import (
+    cluster_means,
+    covers,
+    distances,
+    has_subclusters,
+    has_these_centres,
+)
 from conformance.specs.clustering._birch_variants import add_variants
 from conformance.specs.clustering._centres import is_settled, picks_the_nearest, whole_numbers
 from reference.arrays import Array
@@ -70,48 +72,17 @@ spec = Spec(
 )
 
 
-def distances(points: Array, centres: Array) -> Array:
-    return np.linalg.norm(points[:, None] - centres, axis=2)
-
-
-def has_these_centres(case: Case, centres: Array, expected: Array, message: str) -> Finding:
-    """Judge two sets of centres, in any order."""
-    if len(centres) != len(expected):
-        counts = f"{message} There are {len(centres)} subclusters, not {len(expected)}."
-        return holds(False, counts, centres, expected)
-    gaps = distances(centres, expected)
-    # Running sums round in proportion to the coordinates, but must still resolve the threshold.
-    scale = min(np.abs(case.X).max(), 100 * case.params["threshold"])
-    error = max(gaps.min(axis=0).max(), gaps.min(axis=1).max())
-    return at_most(error, rounding(scale), message, centres, expected)
-
-
-def cluster_means(case: Case, got: Outputs) -> Array:
-    return np.array([case.X[got.labels == name].mean(axis=0) for name in np.unique(got.labels)])
-
-
-def covers(case: Case, centres: Array) -> Finding:
-    """In any order, no subcluster's radius is over the threshold, so neither is their average."""
-    spread = np.sqrt(np.mean(distances(case.X, centres).min(axis=1) ** 2))
-    message = "On average, the rows are farther than the threshold from their nearest centres."
-    return holds(spread <= case.params["threshold"], message, spread, case.params["threshold"])
-
-
 def replayed(case: Case, got: Outputs, want: Expected, message: str) -> Finding | None:
-    """Compare the subclusters with the reference's: by their centres, or else through the labels."""
     if not got.has("centres") and case.params["n_clusters"] is not None:
         return None
     if want.follows("shuffled-rows") and "any_order" not in case.data:
         return covers(case, got.centres if got.has("centres") else cluster_means(case, got))
-    if got.has("centres"):
-        return has_these_centres(case, got.centres, want.centres, message)
-    if want.follows("member-labels"):
-        return has_these_centres(case, cluster_means(case, got), want.centres, message)
-    return same_partition(got.labels, want.labels, message)
+    return has_subclusters(case, got, want, want.centres, message)
 
 
 def splits(case: Case) -> bool:
-    return bool(case.params["branching_factor"] < len(case.X))
+    """Say whether the case is one that shows how nodes split."""
+    return "any_order" not in case.data and bool(case.params["branching_factor"] < len(case.X))
 
 
 @spec.requirement(
@@ -205,7 +176,9 @@ def transform(case: Case, got: Outputs, want: Expected) -> Finding:
 
 
 LEAF = [generated(cases.one_leaf, 1)]
-spec.twist(twists.DUPLICATE_ROWS, twists.CONSTANT_FEATURE, twists.REFIT, count=1, of=LEAF)
+spec.twist(
+    twists.DUPLICATE_ROWS, twists.CONSTANT_FEATURE, twists.REFIT, twists.ONE_QUERY, count=1, of=LEAF
+)
 spec.twist(whole_numbers(threshold=1), count=1, of=LEAF)
 spec.situation(
     "birch.one-feature",
@@ -228,29 +201,11 @@ spec.capability(
 )
 
 
-def share_that_varies(trials: Sequence[Trial]) -> float | None:
-    """Return the share of repeated fits whose subclusters change with the seed, unless it is 0."""
-
-    def varies(case: Case, got: Outputs) -> bool:
-        if got.has("centres"):
-            return has_these_centres(case, got.centres, got.reruns[0].centres, "").outcome != "pass"
-        is_grouped = case.params["n_clusters"] is not None
-        return not is_grouped and same_partition(got.labels, got.reruns[0].labels, "").error != 0
-
-    repeated = [varies(one.case, one.got) for one in trials if one.got.reruns]
-    return float(np.mean(repeated)) if any(repeated) else None
-
-
-spec.convention(
-    "shuffled-rows",
-    "The rows are inserted in a random order, so only what holds in every order is judged, and "
-    "the splitting of nodes is not. This is seen from the share of fits that change with the seed.",
-    estimate=share_that_varies,
-)
 add_variants(spec)
 spec.caveat(
     "The grouping into n_clusters is judged on distant heaps, where every linkage agrees. The rows "
-    "are taken to be inserted in the order given, and the tree never to be rebuilt."
+    "are taken to be inserted in the order given, "
+    "leaves to hold as many entries as other nodes, and the tree never to be rebuilt."
 )
 spec.caveat(
     "With no subcluster_centers_, the subclusters are judged through the labels alone.",
