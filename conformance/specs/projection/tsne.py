@@ -4,9 +4,8 @@ Neither the final divergence nor the neighbours kept can tell right code from wr
 vary more between local optima than with a mistake.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -19,14 +18,12 @@ from conformance.kit import (
     Observation,
     Outputs,
     Parameter,
-    Random,
     Spec,
     Tolerance,
     Trial,
     Twin,
     at_most,
     attribute,
-    data,
     generated,
     holds,
     twists,
@@ -34,11 +31,25 @@ from conformance.kit import (
 from conformance.kit.observations import N_COMPONENTS, RANDOM_STATE
 from conformance.kit.variants import edited_module
 from conformance.specs.projection import _tsne_mistakes as mistakes
+from conformance.specs.projection._tsne_cases import (
+    cloud,
+    in_space,
+    is_well_posed,
+    one_cloud,
+    three_clouds,
+)
+from conformance.specs.projection._tsne_forces import (
+    MODULE,
+    affinities,
+    best_rival,
+    imbalance,
+    imbalances,
+    problems,
+    runs,
+    swinging,
+)
 from reference.arrays import Array
 
-MODULE = "reference.projection.tsne"
-# On fewer rows the usual step sizes overshoot for ever, and the forces never settle.
-ROWS, FEATURES = 60, 8
 LIGHTER = (
     "dof = max(Y.shape[1] - 1, 1); base = 1 / (1 + squared / dof); W = base ** (dof / 2 + 0.5)"
 )
@@ -57,21 +68,6 @@ SETTLED = 0.025
 RIVAL = 5
 SPREAD = Tolerance(1e9, "the true forces fade with distance, so no usual step size gets this far")
 DIVERGENCE = Tolerance(0.02, "it may be approximate, as in Barnes–Hut, or a few steps old")
-
-
-def cloud(rng: Random) -> Array:
-    """Clusters would drift apart for ever, so there are none."""
-    return data.points(rng, (ROWS, ROWS), (FEATURES, FEATURES), stretch=1.5)["X"]
-
-
-def three_clouds(rng: Random) -> Case:
-    """A correct run may end unsettled, so the best of three is judged."""
-    reruns = [{"X": cloud(rng), "seed": int(rng.integers(2**31))} for _ in range(2)]
-    return Case({"X": cloud(rng)}, reruns=reruns)
-
-
-def one_cloud(rng: Random) -> Case:
-    return Case({"X": cloud(rng)}, {"n_components": 2, "perplexity": 10.0})
 
 
 spec = Spec(
@@ -99,59 +95,24 @@ spec = Spec(
         fit="fit_transform",
     ),
     # These are the perplexities at which the usual step sizes overshoot least.
-    cases=[generated(three_clouds, 3, n_components=[2, 2, 3], perplexity=[10.0, 15.0, 5.0])],
-    domain=lambda case: len(case.X) >= ROWS and case.X.shape[1] >= FEATURES,
-    budget=Budget(iterations=(1_000, 2_000, 6_000), steps=(50.0, 10.0), tolerances=(1e-7,)),
+    cases=[
+        generated(three_clouds, 1, n_components=[2], perplexity=[19.0]),
+        # Here every width is below the usual first guess, so the search has to go the other way.
+        generated(partial(three_clouds, scale=0.25), 1, n_components=[2], perplexity=[21.0]),
+        generated(in_space, 1),
+    ],
+    domain=is_well_posed,
+    budget=Budget(iterations=(1_000, 2_000, 6_000), steps=(50.0, 10.0), tolerances=(1e-12,)),
     library=("sklearn.manifold.TSNE", "openTSNE", "MulticoreTSNE"),
-    seconds=30.0,
+    seconds=50.0,
 )
-
-
-@lru_cache(maxsize=256)
-def _affinities(ref: Any, rows: bytes, n: int, perplexity: float) -> Array:
-    return ref.affinities(np.frombuffer(rows).reshape(n, -1), perplexity)
-
-
-def affinities(case: Case, ref: Any) -> list[Array]:
-    """Return P for each run. Naming a mistake asks for the same ones many times."""
-    perplexity = case.params["perplexity"]
-    return [_affinities(ref, (1.0 * one.X).tobytes(), len(one.X), perplexity) for one in case.runs]
-
-
-def runs(Ps: Sequence[Array], got: Outputs) -> Iterator[tuple[Array, Array, Outputs]]:
-    """Yield each run's P, its embedding moved to the origin, and its outputs."""
-    for P, run in zip(Ps, (got, *got.reruns), strict=True):
-        yield P, run.embedding - run.embedding.mean(axis=0), run
-
-
-def imbalance(attraction: Array, repulsion: Array) -> float:
-    """Return the gradient's length as a share of the attraction's, or 1 if there is none."""
-    gradient = attraction - repulsion
-    # A mistaken objective may push all the points one way, which changes nothing.
-    share = np.linalg.norm(gradient - gradient.mean(axis=0)) / np.linalg.norm(attraction)
-    return float(share) if np.isfinite(share) else 1.0
-
-
-def imbalances(Ps: Sequence[Array], got: Outputs, ref: Any) -> Array:
-    return np.array([imbalance(*ref.forces(P, Y)) for P, Y, _ in runs(Ps, got)])
-
-
-def best_rival(case: Case, got: Outputs) -> Array:
-    """Return each run's least imbalance under any known objective, right or mistaken."""
-    known = [{}, mistakes.STANDARDISED, *(edits for *_, edits in mistakes.IN_THE_FORCES)]
-    rivals = [edited_module(MODULE, tuple(edits.items())) for edits in known]
-    return np.min([imbalances(affinities(case, one), got, one) for one in rivals], axis=0)
 
 
 def spread(got: Outputs) -> float:
     return max(float(np.ptp(run.embedding, axis=0).max()) for run in (got, *got.reruns))
 
 
-@spec.requirement(
-    "tsne.bounded",
-    alone="The points fly apart, which the true gradient cannot make them do: check that each "
-    "pair's force has the factor 1 / (1 + ||yᵢ − yⱼ||²).",
-)
+@spec.requirement("tsne.bounded")
 def bounded(case: Case, got: Outputs, want: Expected) -> Finding:
     """The embedding does not explode."""
     return at_most(spread(got), SPREAD, "The points fly apart.", spread(got))
@@ -168,19 +129,22 @@ def balance(case: Case, got: Outputs, want: Expected) -> Finding | None:
         weighted = edited_module(MODULE, ((mistakes.KERNEL, f"{LIGHTER}; slope = W"),))
         own = min(own, imbalances(Ps, got, weighted), key=np.min)
     # Even a small imbalance is a mistake if another objective accounts for nearly all of it.
-    if own.min() > SETTLED and got.reruns and case.params["n_components"] == 2:
-        rival = best_rival(case, got)
+    if own.min() > SETTLED and got.reruns:
+        rival = best_rival(problems(case), got)
         if (own > RIVAL * rival).any():
             message = (
                 f"The forces balance over {RIVAL} times better under another objective. Observed "
                 "is the share of t-SNE's attraction that is left in each run."
             )
             return holds(False, message, own, 0.0)
+    tolerance = BALANCE if got.reruns else ROUGH_BALANCE
+    if own.min() > tolerance.value:
+        own = np.minimum(own, swinging(problems(case), got))
     message = (
         "Attraction and repulsion do not cancel. Observed is the share of the attraction that is "
         "left in each run."
     )
-    return at_most(own.min(), BALANCE if got.reruns else ROUGH_BALANCE, message, own, 0.0)
+    return at_most(own.min(), tolerance, message, own, 0.0)
 
 
 @spec.requirement(
@@ -245,6 +209,15 @@ for id, hint, edits in mistakes.IN_THE_FORCES:
     spec.fault(id, hint, edits, caught_by="tsne.balance")
 for id, hint, edits in mistakes.IN_THE_DIVERGENCE:
     spec.fault(id, hint, edits, caught_by="tsne.divergence")
+
+
+@spec.symptom(
+    "bounded",
+    "The points fly apart, which the true gradient cannot make them do: check that each "
+    "pair's force has the factor 1 / (1 + ||yᵢ − yⱼ||²).",
+)
+def flies_apart(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    return any(spread(one.got) > SPREAD.value for one in failed)
 
 
 @spec.symptom(
