@@ -51,6 +51,14 @@ def shared_border(rng: Random) -> Case:
     return Case({"X": data.on_grid(rng.permutation(X) * 2)}, {"eps": 2.0, "min_samples": 4})
 
 
+def shared_outpost(rng: Random) -> Case:
+    """Each cluster grows through a point that is core only if it counts the one between them."""
+    half = np.array([[1.8, 0], [2.4, 0.3], [2.4, -0.3], [0.9, 0], [0.9, 0.9]])
+    # The rows stay in this order, so that neither cluster starts from that point.
+    X = np.vstack([half, -half, [[0, 0], [0, 4]]]) + rng.uniform(-0.02, 0.02, (12, 2))
+    return Case({"X": data.on_grid(2 * X + 3)}, {"eps": 2.0, "min_samples": 4})
+
+
 def named(name: str, min_samples: int, **size: Any) -> Case:
     return at_density(data.named(name, **size)["X"], min_samples, 0.5)
 

@@ -52,6 +52,17 @@ def false_rest(rng: Random) -> Case:
                     return Case(drawn, {"n_clusters": 3, "init": init}, needs=("init",))
 
 
+def mirrored_shell(rng: Random) -> Case:
+    """Points near a sphere, each with its opposite.
+
+    From most starts the two clusters soon hold half of them each, while their border still turns.
+    """
+    Z = rng.normal(size=(24, 6))
+    Z *= 3 * np.linspace(1, 1.3, 6) / np.linalg.norm(Z, axis=1, keepdims=True)
+    X = data.on_grid(rng.permutation(np.vstack([Z, -Z])) + rng.uniform(-3, 3, 6))
+    return Case({"X": X, "X_new": data.queries(rng, X)}, {"n_clusters": 2})
+
+
 def one_step(rng: Random) -> Case:
     first, *others = (slow_start(rng) for _ in range(3))
     reruns = [{**one.data, "init": one.params["init"]} for one in others]

@@ -64,6 +64,12 @@ def add_faults(spec: Spec) -> None:
             "means",
         ),
         (
+            "repeated-rows-counted-once",
+            "A row that is repeated counts only once in its cluster's mean, as it would in a set.",
+            {MEAN: "np.unique(X[labels == j], axis=0).mean(axis=0)"},
+            "duplicate-rows",
+        ),
+        (
             "inertia-not-squared",
             "inertia_ adds up distances, not squared distances.",
             {INERTIA: "np.linalg.norm(X - centres[labels], axis=1).sum()"},

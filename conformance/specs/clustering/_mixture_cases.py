@@ -23,7 +23,8 @@ def is_well_posed(case: Case) -> bool:
     n, d = case.X.shape
     variances = np.linalg.eigvalsh(covariance_matrix(case.X))
     k = case.params["n_components"]
-    return n >= ROWS_PER_COMPONENT * (1 if k == 1 else k * d) and variances[0] > variances[-1] / 30
+    least = case.data.get("rows", ROWS_PER_COMPONENT * (1 if k == 1 else k * d))
+    return n >= least and variances[0] > variances[-1] / 30
 
 
 def sample(rng: Random, sizes: list[int], means: Array, spreads: Array) -> Data:
@@ -85,7 +86,9 @@ def twice(make: Callable[..., Case], count: int = 1, **details: object) -> CaseS
 
     def draw(rng: Random, number: int) -> Case:
         second = {**make(rng, **details).data, "seed": int(rng.integers(2**31))}
-        return make(rng, **details).replace(reruns=[second])
+        first = make(rng, **details)
+        # With rows dropped the components overlap in another way, and EM may simply be slow.
+        return first.with_data(rows=len(first.X)).replace(reruns=[second])
 
     return CaseSource(make.__name__, draw, count)
 

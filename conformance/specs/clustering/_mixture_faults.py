@@ -1,5 +1,14 @@
 """Other models, and known mistakes, as edits to the reference mixture."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from conformance.kit import Spec, Trial
+from conformance.kit.variants import edited_module
+from conformance.specs.clustering import _mixture_measures as measures
+from reference.clustering import gaussian_mixture
+
 FULL = "np.array(covariances) +"
 COVARIANCE_TYPES = [
     (
@@ -97,6 +106,12 @@ FAULTS = [
         "moments",
     ),
     (
+        "unbiased-weighted-covariance",
+        "The covariances are np.cov's unbiased ones, but EM divides by Nₖ: with aweights, pass bias=True.",
+        {"deviations / count": "deviations / max(count - r @ r / count, 1e-3)"},
+        "moments",
+    ),
+    (
         "divided-by-all-rows",
         "Each covariance is divided by the number of all rows, not by the component's Nₖ.",
         {"deviations / count": "deviations / len(X)"},
@@ -122,3 +137,24 @@ FAULTS = [
         "moments",
     ),
 ]
+
+
+def is_squared(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """That step can lower the likelihood, so many loops stop short of its fixed point."""
+    mistaken = edited_module(gaussian_mixture.__name__, tuple(SQUARED.items()))
+    left, missing = [], []
+    for case, got, want in failed:
+        if step := measures.one_more_step(case, got, want):
+            mixtures = (*step, mistaken.em_step(case.X, step[0])[0])
+            found, due, explained = (measures.moments(one)[1] for one in mixtures)
+            left.append(np.linalg.norm(found - explained))
+            missing.append(np.linalg.norm(found - due))
+    return len(left) > 3 and bool(sum(left) < 0.15 * sum(missing))
+
+
+def add_variants(spec: Spec) -> None:
+    for id, text, edits in COVARIANCE_TYPES:
+        spec.convention(id, text, axis="covariance", accepted=False, edits=edits)
+    for id, hint, edits, caught_by in FAULTS:
+        spec.fault(id, hint, edits, caught_by=f"gaussian_mixture.{caught_by}")
+    spec.symptom("responsibilities-squared", SQUARED_HINT)(is_squared)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from conformance.kit import Case, Expected, Finding, Outputs
+from conformance.kit import Case, Expected, Finding, Outputs, Tolerance, at_most
 from reference.arrays import Array
 from reference.clustering.gaussian_mixture import Mixture, em_step, m_step
 from reference.probability.covariance_matrix import covariance_matrix
@@ -13,6 +13,9 @@ from reference.probability.covariance_matrix import covariance_matrix
 # A component has collapsed when, in some direction, it has under this share of the data's variance.
 COLLAPSED = 2e-3
 CLEAR = 3
+MOMENTS = Tolerance(2e-3, "a small constant, up to 0.2% of the data's variance, may be added")
+STEP = Tolerance(2e-3, "solvers may stop once a step gains under 1e-3 in mean log-likelihood")
+ASTRAY = Tolerance(0.2, "weights one step newer than the means move it by under 0.2 deviations")
 SINGULAR_WORDS = (
     "linalgerror",
     "singular",
@@ -123,6 +126,34 @@ def moments(mixture: Mixture) -> tuple[Array, Array]:
     mean = weights @ means
     offsets = means - mean
     return mean, np.tensordot(weights, covariances, axes=1) + (weights * offsets.T) @ offsets
+
+
+def same_moments(X: Array, before: Mixture, after: Mixture) -> Finding:
+    (mean, covariance), (due_mean, due_covariance) = map(moments, (before, after))
+    W = whitener(X)
+    shift = float(np.linalg.norm(W @ (mean - due_mean)))
+    distortion = np.abs(W @ (covariance - due_covariance) @ W.T).max()
+    if shift > distortion:
+        return at_most(shift, MOMENTS, "The mixture's mean is not the data's.", mean, due_mean)
+    message = "The mixture's covariance is not the data's."
+    return at_most(distortion, MOMENTS, message, covariance, due_covariance)
+
+
+def stays_put(X: Array, before: Mixture, after: Mixture) -> Finding:
+    message = "One more step of EM moves the parameters. These are the means before and after."
+    return at_most(step_length(before, after), STEP, message, before.means, after.means)
+
+
+def astray_in_any_run(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """Return the failure of a run whose mean is far from the data's, as no unfinished fit's is."""
+    for run, outputs in zip(case.runs, (got, *got.reruns), strict=True):
+        if step := one_more_step(run, outputs, want):
+            mean, due = (moments(one)[0] for one in step)
+            shift = float(np.linalg.norm(whitener(run.X) @ (mean - due)))
+            if shift > ASTRAY.value:
+                message = "In one of the runs, the mixture's mean is far from the data's."
+                return at_most(shift, ASTRAY, message, mean, due)
+    return None
 
 
 def step_length(before: Mixture, after: Mixture) -> float:

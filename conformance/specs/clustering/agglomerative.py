@@ -1,5 +1,6 @@
 """Agglomerative clustering: any partition that cheapest merges lead to is right."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -13,6 +14,7 @@ from conformance.kit import (
     Parameter,
     Random,
     Spec,
+    Trial,
     Twin,
     attribute,
     close,
@@ -26,111 +28,11 @@ from conformance.kit import (
 )
 from conformance.kit.observations import N_CLUSTERS
 from conformance.specs.clustering import _merges as merges
+from conformance.specs.clustering._agglomerative_faults import FAULTS, ZEROS_SKIPPED
 from conformance.specs.clustering._exposing import exposing
-from reference.clustering.agglomerative import LINKAGES
+from reference.clustering.agglomerative import LINKAGES, AgglomerativeClustering
 
 REFERENCE = "reference.clustering.agglomerative:AgglomerativeClustering"
-START = 'squared if linkage == "ward" else np.sqrt(squared)'
-SIZES = "size_a * size_b / (size_a + size_b)"
-SHARE = "self.sizes[a] / (self.sizes[a] + self.sizes[b])"
-SQUARED = "sum((column[:, None] - column) ** 2 for column in X.T)"
-# Each mistake, with a linkage under which it shows.
-FAULTS = [
-    (
-        "ward-without-sizes",
-        "Ward's cost lacks the factor |A||B| / (|A| + |B|), which makes it centroid linkage.",
-        {SIZES: "0.5"},
-        "ward",
-    ),
-    (
-        "ward-midpoint",
-        "A merged cluster's centre is the midpoint of the two centres, not weighted by their sizes.",
-        {SHARE: f'0.5 if self.linkage == "ward" else {SHARE}'},
-        "ward",
-    ),
-    (
-        "ward-distance-not-squared",
-        "Ward's size factor multiplies the distance between the means, not its square.",
-        {f"{SIZES} * self.gaps": f"{SIZES} * np.sqrt(abs(self.gaps))"},
-        "ward",
-    ),
-    (
-        "ward-update-on-distances",
-        "Ward's update formula is applied to distances, but it holds for squared distances.",
-        {START: "np.sqrt(squared)"},
-        "ward",
-    ),
-    (
-        "ward-sizes-not-divided",
-        "Ward's size factor is |A||B|, with no division by |A| + |B|.",
-        {SIZES: "size_a * size_b"},
-        "ward",
-    ),
-    (
-        "ward-total-not-rise",
-        "Ward's cost is the merged cluster's whole sum of squares, not the rise that merging causes.",
-        {
-            f"return {SIZES} * self.gaps": f"return {SIZES} * self.gaps + (self.own[:, None] + self.own)",
-            "np.fill_diagonal(": "self.own = np.zeros(len(X)); np.fill_diagonal(",
-            "self.gaps[a] = self": "self.own[a] = self.costs()[a, b]; self.gaps[a] = self",
-        },
-        "ward",
-    ),
-    (
-        "ward-update-keeps-own-gap",
-        "Ward's update leaves out the term that subtracts the gap between the two merged clusters.",
-        {" - share * (1 - share) * self.gaps[a, b]": ""},
-        "ward",
-    ),
-    (
-        "average-of-two-averages",
-        "Average linkage takes the plain mean of the two old distances, not weighted by the sizes.",
-        {SHARE: f'0.5 if self.linkage == "average" else {SHARE}'},
-        "average",
-    ),
-    (
-        "average-of-squares",
-        "Average linkage averages squared distances, not distances.",
-        {START: "squared"},
-        "average",
-    ),
-    (
-        "average-between-means",
-        "Average linkage uses the distance between the means, not the mean of the distances.",
-        {
-            START: 'squared if linkage in ("ward", "average") else np.sqrt(squared)',
-            'if self.linkage == "average":': "if False:",
-        },
-        "average",
-    ),
-    (
-        "single-and-complete-swapped",
-        "Single linkage takes the greatest distance and complete linkage the least.",
-        {
-            'self.linkage == "complete"': "self.linkage == 'single'",
-            'self.linkage == "single"': "self.linkage == 'complete'",
-        },
-        "single",
-    ),
-    (
-        "complete-takes-least",
-        "Complete linkage takes the least distance between the clusters, not the greatest.",
-        {"np.maximum": "np.minimum"},
-        "complete",
-    ),
-    (
-        "manhattan-distance",
-        "Points are compared by Manhattan distance, not Euclidean distance.",
-        {SQUARED: "abs(X[:, None] - X).sum(axis=2) ** 2"},
-        "complete",
-    ),
-    (
-        "first-two-features",
-        "The distance uses only the first two features.",
-        {"in X.T)": "in X.T[:2])"},
-        "single",
-    ),
-]
 
 
 def cloud(rng: Random, linkage: str = "ward", rows: data.Span = (16, 22)) -> Case:
@@ -139,9 +41,14 @@ def cloud(rng: Random, linkage: str = "ward", rows: data.Span = (16, 22)) -> Cas
     return Case({"X": X}, {"n_clusters": data.between(rng, (2, 6)), "linkage": linkage})
 
 
-def lattice(rng: Random) -> Case:
+def lattice(rng: Random, linkage: str, cut_in_tie: bool) -> Case:
     """Many distances tie. There are few points, as every tie is followed."""
-    return Case({"X": np.c_[np.divmod(rng.choice(25, 9, replace=False), 5)].astype(float)})
+    while True:
+        X = np.c_[np.divmod(rng.choice(25, 9, replace=False), 5)].astype(float)
+        k = data.between(rng, (3, 7) if cut_in_tie else (3, 4))
+        heights = AgglomerativeClustering(k, linkage).fit(X).distances_
+        if not cut_in_tie or heights[-k] == heights[1 - k]:
+            return Case({"X": X}, {"n_clusters": k, "linkage": linkage})
 
 
 spec = Spec(
@@ -226,9 +133,16 @@ def heights(case: Case, got: Outputs, want: Expected) -> Finding | None:
     return close(np.sort(got.heights), expected, message, rounding(want.heights.max(), 10))
 
 
-SMALL = [generated(partial(cloud, rows=(12, 14)), 4, linkage=LINKAGES)]
-spec.twist(twists.DUPLICATE_ROWS, count=3, of=SMALL)
-spec.twist(twists.CONSTANT_FEATURE, twists.ONE_FEATURE, twists.REFIT, count=1, of=SMALL)
+# One per linkage, so that a candidate with a single linkage meets every twist.
+SMALL = [generated(partial(cloud, linkage=one, rows=(12, 14)), 1) for one in LINKAGES]
+spec.twist(
+    twists.DUPLICATE_ROWS,
+    twists.CONSTANT_FEATURE,
+    twists.ONE_FEATURE,
+    twists.REFIT,
+    count=4,
+    of=SMALL,
+)
 spec.twist(
     twists.integers(scale=3),
     count=4,
@@ -238,7 +152,11 @@ spec.situation(
     "agglomerative.ties",
     "edge",
     "Where costs tie, it still merges one cheapest pair at a time.",
-    generated(lattice, 4, linkage=LINKAGES, n_clusters=[3, 6, 4, 3]),
+    *(
+        generated(partial(lattice, linkage=one, cut_in_tie=is_tied), 1)
+        for one in LINKAGES
+        for is_tied in (False, True)
+    ),
 )
 spec.situation(
     "agglomerative.extreme-counts",
@@ -246,7 +164,7 @@ spec.situation(
     "It can make one cluster, or one per point.",
     generated(partial(cloud, rows=(6, 6)), 3, n_clusters=[1, 6, 5]),
 )
-spec.twist(twists.huge_offset(), twists.tiny_scale(), count=3, of=SMALL)
+spec.twist(twists.huge_offset(), twists.tiny_scale(), count=4, of=SMALL)
 
 
 def uses(linkage: str, case: Case) -> bool:
@@ -273,6 +191,19 @@ for id, hint, edits, _ in FAULTS:
 spec.fault(
     "identical-rows-not-merged",
     "Pairs at distance 0 are skipped along with the diagonal, so identical rows are not merged first.",
-    {"costs.argmin()": "np.where(costs > 0, costs, np.inf).argmin()"},
+    ZEROS_SKIPPED,
     caught_by="agglomerative.duplicate-rows",
 )
+
+
+@spec.symptom(
+    "cut-at-a-height",
+    "Where merges tie at the cut, the number of clusters is wrong: stop after n − n_clusters "
+    "merges, not at a height.",
+)
+def cut_at_a_height(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def is_miscut_in_tie(case: Case, got: Outputs, want: Expected) -> bool:
+        k = case.params["n_clusters"]
+        return len(np.unique(got.labels)) != k and np.isclose(*want.heights[[-k, 1 - k]]).item()
+
+    return all(is_miscut_in_tie(*one) for one in failed)

@@ -125,6 +125,7 @@ spec = Spec(
         generated(partial(cases.patchy, min_samples=8), 1),
         generated(cases.chain, 2),
         generated(cases.shared_border, 3),
+        generated(cases.shared_outpost, 1),
         example("iris", partial(cases.named, "iris", 4, rows=50)),
         example("digits", partial(cases.named, "digits", 3, rows=50, features=12)),
     ],

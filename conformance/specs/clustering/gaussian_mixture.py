@@ -17,7 +17,6 @@ from conformance.kit import (
     Tolerance,
     Trial,
     Twin,
-    at_most,
     attribute,
     call,
     close,
@@ -30,15 +29,11 @@ from conformance.kit import (
 )
 from conformance.kit.findings import PASSED
 from conformance.kit.observations import MAX_ITER, N_CLUSTERS, RANDOM_STATE
-from conformance.kit.variants import edited_module
 from conformance.specs.clustering import _mixture_cases as cases
-from conformance.specs.clustering import _mixture_faults as faults
 from conformance.specs.clustering import _mixture_measures as measures
+from conformance.specs.clustering._mixture_faults import add_variants
 from reference.arrays import Array
-from reference.clustering.gaussian_mixture import Mixture
 
-MOMENTS = Tolerance(2e-3, "a small constant, up to 0.2% of the data's variance, may be added")
-STEP = Tolerance(2e-3, "solvers may stop once a step gains under 1e-3 in mean log-likelihood")
 OWN = Tolerance(
     2e-3, "single-precision rounding, or a tiny constant added to variances or densities"
 )
@@ -115,26 +110,11 @@ def parameters(case: Case, got: Outputs, want: Expected) -> Finding | None:
     return holds(not flaw, flaw, got.weights if "weights_" in flaw else got.covariances)
 
 
-def same_moments(X: Array, before: Mixture, after: Mixture) -> Finding:
-    (mean, covariance), (due_mean, due_covariance) = map(measures.moments, (before, after))
-    W = measures.whitener(X)
-    shift = float(np.linalg.norm(W @ (mean - due_mean)))
-    distortion = np.abs(W @ (covariance - due_covariance) @ W.T).max()
-    if shift > distortion:
-        return at_most(shift, MOMENTS, "The mixture's mean is not the data's.", mean, due_mean)
-    message = "The mixture's covariance is not the data's."
-    return at_most(distortion, MOMENTS, message, covariance, due_covariance)
-
-
-def stays_put(X: Array, before: Mixture, after: Mixture) -> Finding:
-    message = "One more step of EM moves the parameters. These are the means before and after."
-    return at_most(measures.step_length(before, after), STEP, message, before.means, after.means)
-
-
 @spec.requirement("gaussian_mixture.moments", converges=True)
 def moments(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """The mixture as a whole has the data's mean and covariance, as it does after any M-step."""
-    return measures.in_some_run(case, got, want, same_moments)
+    in_some = measures.in_some_run(case, got, want, measures.same_moments)
+    return worst(in_some, measures.astray_in_any_run(case, got, want))
 
 
 @spec.requirement(
@@ -145,7 +125,7 @@ def moments(case: Case, got: Outputs, want: Expected) -> Finding | None:
 )
 def fixed_point(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """One more step of EM leaves the parameters where they are."""
-    return measures.in_some_run(case, got, want, stays_put)
+    return measures.in_some_run(case, got, want, measures.stays_put)
 
 
 @spec.requirement(
@@ -286,21 +266,4 @@ def stops_early(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     )
 
 
-@spec.symptom("responsibilities-squared", faults.SQUARED_HINT)
-def squared(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    """That step can lower the likelihood, so many loops stop short of its fixed point."""
-    mistaken = edited_module(spec.reference.partition(":")[0], tuple(faults.SQUARED.items()))
-    left, missing = [], []
-    for case, got, want in failed:
-        if step := measures.one_more_step(case, got, want):
-            mixtures = (*step, mistaken.em_step(case.X, step[0])[0])
-            found, due, explained = (measures.moments(one)[1] for one in mixtures)
-            left.append(np.linalg.norm(found - explained))
-            missing.append(np.linalg.norm(found - due))
-    return len(left) > 3 and bool(sum(left) < 0.15 * sum(missing))
-
-
-for id, text, edits in faults.COVARIANCE_TYPES:
-    spec.convention(id, text, axis="covariance", accepted=False, edits=edits)
-for id, hint, edits, caught_by in faults.FAULTS:
-    spec.fault(id, hint, edits, caught_by=f"gaussian_mixture.{caught_by}")
+add_variants(spec)

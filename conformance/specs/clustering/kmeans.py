@@ -63,6 +63,7 @@ spec = Spec(
         generated(cases.cloud, 6, n_clusters=[3, 2, 5, 4]),
         generated(cases.slow_start, 3),
         generated(cases.false_rest, 1),
+        generated(cases.mirrored_shell, 5),
         generated(cases.poor_optimum, 1),
         generated(cases.one_step, 1),
         generated(cases.several_clouds, 1, n_clusters=[3]),
@@ -120,7 +121,12 @@ def count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     )
 
 
-@spec.requirement("kmeans.nearest", converges=True)
+@spec.requirement(
+    "kmeans.nearest",
+    converges=True,
+    alone="Some points are not with their nearest centre: the loop ends while assignments are "
+    "still changing, or it assigns by something other than Euclidean distance.",
+)
 def nearest(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Every point is labelled with its nearest centre."""
     if not is_finished(case, got):
@@ -138,7 +144,12 @@ def nearest(case: Case, got: Outputs, want: Expected) -> Finding | None:
     )
 
 
-@spec.requirement("kmeans.means", converges=True)
+@spec.requirement(
+    "kmeans.means",
+    converges=True,
+    alone="The points have their nearest centres, but these are not their means: the loop ends "
+    "while centres are still moving, or the update is not the mean.",
+)
 def means(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Every centre is the mean of its points."""
     if not is_finished(case, got):

@@ -189,7 +189,7 @@ def predict(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 HEAPS = [generated(cases.distinct_modes, 1)]
 spec.twist(twists.DUPLICATE_ROWS, twists.CONSTANT_FEATURE, twists.ONE_FEATURE, count=1, of=HEAPS)
-spec.twist(twists.REFIT, whole_numbers(bandwidth=1), count=1, of=HEAPS)
+spec.twist(twists.REFIT, twists.ONE_QUERY, whole_numbers(bandwidth=1), count=1, of=HEAPS)
 spec.situation(
     "mean_shift.lone-points",
     "edge",

@@ -228,6 +228,11 @@ for id, hint, edits in [
         {FIRST: "vectors[:, -k:]"},
     ),
     (
+        "no-laplacian",
+        "The eigenvectors are those of the weights themselves: the degrees are never brought in.",
+        {"eigh(L / roots / roots.T)": "eigh(-W); roots = 1"},
+    ),
+    (
         "eigenvectors-shifted",
         "Eigenvectors 2 to k + 1 are used. The last of them cuts through a cluster: use 1 to k.",
         {FIRST: "vectors[:, 1 : k + 1]"},

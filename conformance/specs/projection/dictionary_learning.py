@@ -1,6 +1,6 @@
 """Dictionary learning: any dictionary that one more round would leave in place is right."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ from conformance.kit.observations import N_COMPONENTS, RANDOM_STATE
 from conformance.specs.linear._penalty import PENALTY_NAMES
 from reference.arrays import Array
 
+# On fewer rows an atom is barely pinned down, so shrinking stops here too.
+ROWS = 16
 LENGTH = rounding(1)
 STEP = Tolerance(
     1e-4, "a solver may stop once a round would gain under 0.01% of the objective", doubtful=5e-4
@@ -49,9 +51,9 @@ def sparse_mixes(rng: Random, atoms: int = 3, features: int = 5) -> Case:
         return data.on_grid(U @ D + rng.normal(0.2, 0.4, (n, features)))
 
     # From some starts a correct solver crawls past a saddle point, so the best run is judged.
-    reruns = [{"X": draw(16), "seed": int(rng.integers(2**31))} for _ in range(atoms // 2)]
+    reruns = [{"X": draw(ROWS), "seed": int(rng.integers(2**31))} for _ in range(atoms // 2)]
     params = {"n_components": atoms, "alpha": 1.0}
-    return Case({"X": draw(16), "X_new": draw(8)}, params, reruns=reruns)
+    return Case({"X": draw(ROWS), "X_new": draw(8)}, params, reruns=reruns)
 
 
 spec = Spec(
@@ -80,7 +82,9 @@ spec = Spec(
         generated(partial(sparse_mixes, atoms=2, features=4), 1, alpha=[2.0]),
         generated(partial(sparse_mixes, atoms=4, features=3), 1, alpha=[1.5]),
     ],
-    domain=lambda case: len(case.X) >= 4 * case.params["n_components"] and case.X.shape[1] > 2,
+    domain=lambda case: (
+        len(case.X) >= max(ROWS, 4 * case.params["n_components"]) and case.X.shape[1] > 2
+    ),
     budget=Budget(iterations=(300, 3_000), steps=(0.1, 0.01, 0.001), tolerances=(1e-10,)),
     library=tuple(
         f"sklearn.decomposition.{name}"
@@ -107,9 +111,20 @@ def bounded(case: Case, got: Outputs, want: Expected) -> Finding:
     return at_most(lengths(got).max() - 1, LENGTH, "An atom is longer than 1.", lengths(got), 1.0)
 
 
+@lru_cache(maxsize=256)
+def _best_codes(ref: Any, rows: bytes, atoms: bytes, d: int, alpha: float) -> Array:
+    X, D = (np.frombuffer(one).reshape(-1, d) for one in (rows, atoms))
+    return ref.sparse_codes(X, D, alpha)
+
+
+def best_codes(X: Array, D: Array, alpha: float, ref: Any) -> Array:
+    """Return the lasso's codes, which many conventions and mistakes ask for again."""
+    return _best_codes(ref, X.tobytes(), D.tobytes(), X.shape[1], alpha)
+
+
 def one_more_round(case: Case, got: Outputs, ref: Any) -> Finding:
     X, D, alpha = case.X.astype(float), got.atoms, case.params["alpha"]
-    U = ref.sparse_codes(X, D, alpha)
+    U = best_codes(X, D, alpha, ref)
     if not U.any():
         return holds(False, "No row has a use for any atom.", D)
     moved = ref.updated_atoms(X, U, D)
@@ -138,7 +153,7 @@ def matching_pursuit(case: Case, got: Outputs) -> Finding | None:
     missed = (likeness.max(axis=1) - (likeness * used).max(axis=1)).max()
     slack = rounding(likeness.max(), 10)
     return worst(
-        holds(not used.all(), "Every code uses every atom.", U),
+        holds(len(U) == 1 or not used.all(), "Every code uses every atom.", U),
         at_most(missed, slack, "A code lacks the atom that is most like its point.", U),
         at_most(left, slack, "A code is not the least-squares fit on its own atoms.", U),
     )
@@ -154,14 +169,14 @@ def codes(case: Case, got: Outputs, want: Expected) -> Finding | None:
     if want.follows("matching-pursuit"):
         return matching_pursuit(case, got)
     X, D, alpha = case.X_new.astype(float), got.atoms, case.params["alpha"]
-    given, best = got.codes, want.ref.sparse_codes(X, D, alpha)
+    given, best = got.codes, best_codes(X, D, alpha, want.ref)
     # Where atoms are nearly parallel the codes are ill determined, but their cost is not.
     error = abs(want.ref.objective(X, given, D, alpha) / want.ref.objective(X, best, D, alpha) - 1)
     return at_most(error, CODES, "The codes do not minimise the objective.", given, best)
 
 
 PAIRS = [generated(partial(sparse_mixes, atoms=2, features=4), 1, alpha=[1.5])]
-spec.twist(twists.REFIT, twists.integers(), count=1, of=PAIRS)
+spec.twist(twists.REFIT, twists.ONE_QUERY, twists.integers(), count=1, of=PAIRS)
 spec.situation(
     "dictionary_learning.zero-row",
     "edge",

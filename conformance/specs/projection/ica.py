@@ -168,7 +168,11 @@ spec.capability(
     "fewer sources than features",
     lambda case: case.params["n_components"] < case.X.shape[1],
 )
-spec.caveat("The sources are judged, not the iteration: any method that separates them passes.")
+spec.caveat(
+    "The sources are judged, not the iteration: any method that separates them passes. A correct "
+    "solver now and then stops at a saddle point, so a stopping rule that ends only a few of the "
+    "fits early passes too."
+)
 
 SUBTRACT = "(as_queries(self, X) - self.mean_)"
 spec.convention(

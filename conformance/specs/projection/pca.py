@@ -1,5 +1,6 @@
 """PCA: where the variances differ, everything is unique but the sign of each axis."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -13,6 +14,7 @@ from conformance.kit import (
     Outputs,
     Spec,
     Tolerance,
+    Trial,
     Twin,
     attribute,
     call,
@@ -246,3 +248,20 @@ for id, divisor, ddof in [("standardised", "n", 0), ("standardised-unbiased", "n
 
 for id, hint, edits, caught_by in FAULTS:
     spec.fault(id, hint, edits, caught_by=f"pca.{caught_by}")
+
+
+@spec.symptom(
+    "signs-flipped-by-feature",
+    "The axes' entries have the right sizes but not the right signs: a sign rule must flip "
+    "whole axes, not features.",
+)
+def signs_flipped_by_feature(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def has_wrong_signs_only(case: Case, got: Outputs, want: Expected) -> bool:
+        Xc = case.X - case.X.mean(axis=0)
+        ours, theirs = (np.linalg.lstsq(Xc, one)[0] for one in (want.scores, got.scores))
+        is_turned = np.abs((ours * theirs).sum(axis=0)).min() < 1 - 1e-6
+        return bool(is_turned and np.allclose(np.abs(theirs), np.abs(ours), atol=1e-3))
+
+    # With no more rows than features, the scores do not determine the axes.
+    tall = [one for one in failed if len(one.case.X) > one.case.X.shape[1]]
+    return bool(tall) and all(has_wrong_signs_only(*one) for one in tall)

@@ -4,7 +4,6 @@ Gaussian, ±1, uniform, sparse and orthogonal matrices all pass. The two statist
 each have a false-alarm rate under 3e-8 a case, and so under 1e-6 a run together.
 """
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -19,7 +18,6 @@ from conformance.kit import (
     Random,
     Spec,
     Tolerance,
-    Trial,
     Twin,
     at_most,
     attribute,
@@ -33,6 +31,8 @@ from conformance.kit import (
     worst,
 )
 from conformance.kit.observations import N_COMPONENTS, RANDOM_STATE
+from conformance.specs.projection._random_matrix import are_same, entries, matrix
+from conformance.specs.projection._random_projection_faults import add_faults
 from reference.arrays import Array
 
 SURPRISE = Tolerance(18.0, "by Chernoff's bound, chance exceeds this less than 3 times in 1e8")
@@ -89,20 +89,6 @@ spec = Spec(
         "sklearn.random_projection.SparseRandomProjection",
     ),
 )
-
-
-def matrix(got: Outputs) -> Array:
-    return (got.images - got.origin).T
-
-
-def are_same(first: Outputs, second: Outputs) -> bool:
-    return close(matrix(first), matrix(second), "").outcome == "pass"
-
-
-def entries(got: Outputs) -> Array:
-    """Pool the runs' matrices. One that recurs, as under a fixed seed, counts once."""
-    distinct = {matrix(run).round(3).tobytes(): matrix(run) for run in (got, *got.reruns)}
-    return np.ravel(list(distinct.values()))
 
 
 @spec.requirement("random_projection.linear")
@@ -242,60 +228,4 @@ spec.convention(
     },
 )
 
-for id, hint, variance in [
-    ("not-scaled", "The entries have variance 1, so lengths grow by √k: divide by √k.", "1"),
-    (
-        "variance-as-deviation",
-        "The entries are scaled by 1/k, but that is their variance: the factor is 1/√k.",
-        "1 / k**2",
-    ),
-    (
-        "scaled-by-features",
-        "The entries are divided by the root of the number of features, not of components.",
-        "1 / d",
-    ),
-    ("scale-inverted", "The entries are multiplied by √k, not divided by it.", "k"),
-    ("scaled-by-one-less", "The entries have variance 1 / (k − 1), not 1/k.", "1 / max(k - 1, 1)"),
-]:
-    spec.fault(
-        id, hint, {"return 1 / k": f"return {variance}"}, caught_by="random_projection.scale"
-    )
-
-
-@spec.symptom(
-    "drawn-at-each-call",
-    "transform does not use the matrix from fit: it draws a new one at each call.",
-)
-def drawn_at_each_call(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    """The new points have the right lengths, but no likeness to the matrix's images of them."""
-
-    def is_unrelated(case: Case, got: Outputs) -> bool:
-        expected = case.X_new @ matrix(got).T
-        lengths = np.linalg.norm(got.projected), np.linalg.norm(expected)
-        cosine = (got.projected * expected).sum() / np.prod(lengths)
-        is_as_long = 0.5 < lengths[0] / lengths[1] < 2
-        return bool(is_as_long and abs(cosine) < 0.6 and not got.origin.any())
-
-    large = [one for one in failed if one.case.params["n_components"] >= 20]
-    return len(large) > 1 and all(is_unrelated(one.case, one.got) for one in large)
-
-
-@spec.symptom(
-    "no-negative-entries",
-    "No entry is negative, as from rand in place of randn: they need mean 0.",
-)
-def no_negative_entries(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    return not passed and all(
-        entries(one.got).min() >= 0 < entries(one.got).max() for one in failed
-    )
-
-
-@spec.symptom(
-    "zeros-not-made-up-for",
-    "The entries are 0 or ±1/√k, but if only a share s are not 0, they must be ±1/√(sk).",
-)
-def zeros_not_made_up_for(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    sizes = np.concatenate(
-        [entries(got) ** 2 * case.params["n_components"] for case, got, _ in (*failed, *passed)]
-    )
-    return set(sizes.round(3)) == {0, 1}
+add_faults(spec)

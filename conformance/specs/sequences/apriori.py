@@ -206,7 +206,7 @@ for id, hint, edits, caught_by in [
     ),
     (
         "limit-rounded-down",
-        "min_support × n is rounded down to a count, which lets in itemsets that fall just short.",
+        "min_support × n is rounded to a whole count, which lets in itemsets that fall just short.",
         {IS_FREQUENT: "round(share * len(baskets)) >= int(min_support * len(baskets))"},
         "itemsets",
     ),

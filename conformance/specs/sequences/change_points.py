@@ -186,6 +186,11 @@ for id, hint, edits in [
         {ERROR: f"({ERROR}) / lengths"},
     ),
     (
+        "unbiased-variance",
+        "A segment's cost is its length times the variance over n − 1, which overstates short ones.",
+        {ERROR: f"({ERROR}) * lengths / np.maximum(lengths - 1, 1)"},
+    ),
+    (
         "errors-not-squared",
         "A segment's cost is its absolute error about the mean, not its squared error.",
         {ERROR: "[abs(values[:m] - values[:m].mean()).sum() for m in lengths]"},

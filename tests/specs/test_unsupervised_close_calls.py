@@ -1,0 +1,99 @@
+"""Clusterers and projections that are easy to misjudge, either way."""
+
+import pytest
+
+from tests.checking import account, edited, failed, from_text, judge, named
+
+NO_INIT = {
+    "        init: ArrayLike | None = None,\n": "",
+    "= n_clusters, init": "= n_clusters, None",
+}
+
+SINGLE_LINKAGE_BY_HEIGHT = """
+from reference.clustering.agglomerative import AgglomerativeClustering
+
+class Model:
+    def __init__(self, n_clusters, linkage="single"):
+        if linkage != "single":
+            raise ValueError(linkage)
+        self.k = n_clusters
+
+    def fit(self, X):
+        heights = AgglomerativeClustering(1, "single").fit(X).distances_
+        k = 1 + (heights >= heights[1 - self.k]).sum() if self.k > 1 else 1
+        self.labels_ = AgglomerativeClustering(k, "single").fit(X).labels_
+"""
+
+SOMETIMES_SWAPS_WEIGHTS = {
+    "self.n_features_in_ = X": "self.weights_ = self.weights_[:: -1 if len(X) == 52 else 1]; "
+    "self.n_features_in_ = X"
+}
+PLAIN_DESCENT = {
+    "max_iter: int = 500,": "",
+    "= max_iter, random_state": "= 500, random_state",
+    "(EXAGGERATION, 0.5) if step < early else (1, 0.8)": "1, 0",
+    "len(Y) / (4 * exaggeration) * gains": "200",
+}
+
+
+def test_kmeans_that_stops_when_the_sizes_repeat_deviates_with_no_init():
+    edits = {"(labels == previous).all()": "sorted(labels) == sorted(previous)"}
+    record = judge("kmeans", edited("kmeans", edits | NO_INIT))
+    assert (record.verdict, named(record)) == ("deviates", ["means"]), account(record)
+
+
+def test_a_mixture_that_is_astray_in_one_run_deviates():
+    record = judge(
+        "gaussian_mixture", edited("gaussian_mixture", SOMETIMES_SWAPS_WEIGHTS), diagnose=False
+    )
+    assert "gaussian_mixture.moments" in failed(record), account(record)
+
+
+def test_dbscan_counts_neighbours_that_another_cluster_has_claimed():
+    edits = {
+        "is_core: Array) ->": "is_core: Array, least: int) ->",
+        "is_core[reached]": "(near[reached] & np.isin(labels, [NOISE, cluster])).sum(1) >= least",
+        "= grow_clusters(near, is_core": "= grow_clusters(near, is_core, self.min_samples",
+    }
+    record = judge("dbscan", edited("dbscan", edits))
+    assert "dbscan.noise" in failed(record), account(record)
+
+
+def test_a_single_linkage_that_cuts_at_a_height_is_named():
+    record = judge("agglomerative", from_text(SINGLE_LINKAGE_BY_HEIGHT))
+    assert named(record) == ["cut-at-a-height"], account(record)
+
+
+def test_affinity_propagation_with_a_seed_has_its_clusters_judged():
+    record = judge("affinity_propagation", "sklearn.cluster:AffinityPropagation")
+    statuses = {one.id: one.status for one in record.requirements}
+    assert statuses["affinity_propagation.clusters"] == "pass", account(record)
+
+
+@pytest.mark.parametrize(
+    ("edits", "verdict"), [({}, "conforms"), ({"radius(joined)": "radius(nearest)"}, "deviates")]
+)
+def test_birch_may_have_a_small_branching_factor_built_in(edits, verdict):
+    built_in = {
+        "branching_factor: int = 50,": "",
+        "threshold, branching_factor\n": "threshold, 4\n",
+    }
+    record = judge("birch", edited("birch", built_in | edits))
+    assert record.verdict == verdict, account(record)
+
+
+def test_tsne_whose_fixed_step_swings_across_the_optimum_conforms():
+    record = judge("tsne", edited("tsne", PLAIN_DESCENT))
+    assert record.verdict == "conforms", account(record)
+
+
+def test_tsne_whose_search_cannot_narrow_the_kernel_deviates():
+    edits = {"np.exp(-beta * D)": "np.exp(-(beta := np.minimum(beta, 1)) * D)"}
+    fixed = {old: new for old, new in PLAIN_DESCENT.items() if "max_iter" in old}
+    record = judge("tsne", edited("tsne", edits | fixed), diagnose=False)
+    assert "tsne.balance" in failed(record), account(record)
+
+
+def test_pca_that_flips_signs_by_feature_is_named():
+    record = judge("pca", edited("pca", {"np.sign(largest)[:, None]": "np.sign(Vt[0])"}))
+    assert named(record) == ["signs-flipped-by-feature"], account(record)
