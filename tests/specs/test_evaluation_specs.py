@@ -25,6 +25,7 @@ def test_one_score_offered_as_another_is_named(method, other):
     [
         ("precision", "1", "conforms"),
         ("precision", "float('nan')", "conforms"),
+        ("precision", "None", "conforms"),
         ("precision", "0.5", "deviates"),
         ("f1", "float('nan')", "conforms"),
         ("f1", "1", "deviates"),

@@ -20,6 +20,10 @@ def chance_of_mean_beyond(limit, values, chances, count, side):
     return (np.exp(rates * (values - limit)) @ chances).min() ** count
 
 
+def fixed_depth(depth):
+    return {"max_depth: int | None = None": f"max_depth = {depth}"}
+
+
 def test_the_count_of_distinct_rows_matches_enumeration():
     counts = np.bincount([len(set(draws)) for draws in product(range(5), repeat=5)])
     assert chance.distinct_rows(5) == pytest.approx(counts / 5**5)
@@ -157,3 +161,29 @@ def test_a_median_vote_is_caught_from_the_labels_alone():
 def test_a_wrong_average_is_named(method, edits, mistake):
     record = judge(method, edited(method, edits))
     assert named(record) == [mistake], account(record)
+
+
+@pytest.mark.parametrize("method", [CLASSIFIER, REGRESSOR])
+def test_a_depth_that_cannot_be_set_is_a_convention(method):
+    record = judge(method, edited(method, fixed_depth(5)))
+    assert record.verdict == "conforms", account(record)
+    assert "fixed-depth" in record.conventions
+
+
+@pytest.mark.parametrize(
+    ("depth", "draw"),
+    [(None, "rng.integers(n, size=2 * n // 3)"), (5, "rng.permutation(n)")],
+)
+def test_a_depth_that_cannot_be_set_does_not_excuse_a_wrong_sample(depth, draw):
+    edits = {**fixed_depth(depth), "rng.integers(n, size=n)": draw}
+    assert f"{REGRESSOR}.bootstrap" in failed(judge(REGRESSOR, edited(REGRESSOR, edits)))
+
+
+def test_probabilities_in_the_columns_of_each_trees_own_classes_are_named():
+    own_numbers = "[np.unique(t.root_.y).searchsorted(t.predict(X)) for t in self.estimators_]"
+    edits = {
+        "self.tree_predictions(X), self.classes_": f"np.array({own_numbers}), np.arange(len(self.classes_))",
+        "self.predict_proba(X).argmax": "vote_shares(self.tree_predictions(X), self.classes_).argmax",
+    }
+    record = judge(CLASSIFIER, edited(CLASSIFIER, edits))
+    assert named(record) == ["classes-numbered-per-tree"], account(record)

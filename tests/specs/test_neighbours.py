@@ -63,3 +63,11 @@ def test_a_slip_on_a_few_training_rows_is_not_taken_for_truncation(method):
 def test_distances_that_lose_their_order_are_caught(method, distance, mistakes):
     record = judge(method, edited(method, {"distance.argsort(": f"{distance}.argsort("}))
     assert (record.verdict, named(record)) == ("deviates", mistakes), account(record)
+
+
+@pytest.mark.parametrize(
+    ("demand", "declined"), [("1 <= k < len(X)", []), ("k % 2 == 1", ["even-k"])]
+)
+def test_a_classifier_may_refuse_an_awkward_k(demand, declined):
+    record = judge("knn_classifier", edited("knn_classifier", {"1 <= k <= len(X)": demand}))
+    assert (record.verdict, record.declined) == ("conforms", declined), account(record)

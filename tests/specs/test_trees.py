@@ -117,3 +117,30 @@ def test_a_criterion_that_only_the_root_gets_is_named():
 def test_a_mistake_that_only_some_data_brings_out_is_named(edits, mistake):
     record = judge("decision_tree_regressor", edited("decision_tree_regressor", edits))
     assert named(record) == [mistake], account(record)
+
+
+def before_fit(statement):
+    return {"X = as_matrix(X)": f"X = as_matrix(X); {statement}"}
+
+
+@pytest.mark.parametrize(
+    ("method", "edits"),
+    [
+        (TREE, before_fit("require(len(set(y)) == 2, 'two classes only')")),
+        (TREE, before_fit("self.slots = np.ones(2 ** ((self.max_depth or 5) + 1))")),
+        ("decision_tree_regressor", {"(y == y[0]).all()": "y.var() < 1e-5"}),
+        ("entropy", {"np.where(p > 0, p, 1)": "p + 1e-5"}),
+    ],
+)
+def test_a_harmless_habit_conforms(method, edits):
+    record = judge(method, edited(method, edits))
+    assert record.verdict == "conforms", account(record)
+
+
+def test_a_number_of_features_that_outlives_its_fit_is_named():
+    edits = {
+        **before_fit("vars(self).setdefault('width', X.shape[1])"),
+        "else np.arange(X.shape[1])": "else np.arange(self.width)",
+    }
+    record = judge(TREE, edited(TREE, edits))
+    assert named(record) == ["state-kept-across-fits"], account(record)

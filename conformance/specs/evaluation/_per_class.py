@@ -19,6 +19,7 @@ from conformance.kit import (
     rounding,
 )
 from conformance.kit.case import CaseSource
+from conformance.kit.findings import PASSED
 from conformance.specs._symptoms import may_be_rounded, may_fail_beyond_two_classes
 from conformance.specs.evaluation import _predictions as cases
 from reference.evaluation.confusion_matrix import count_outcomes
@@ -59,10 +60,16 @@ def labelled(method: str, make: cases.Make) -> CaseSource:
     return CaseSource("predictions", draw, 2)
 
 
+def says_undefined(case: Case, got: Outputs, method: str) -> bool:
+    return got.answer.values.get("value", 0) is None and not is_defined(method, case)
+
+
 def left_open(case: Case, got: Outputs, want: Expected, method: str) -> Finding | None:
     """An F1 of 1 is no reading of 0/0 if the class has errors: one of its factors is then 0."""
     if is_defined(method, case) or any(map(want.follows, AVERAGES)):
         return None
+    if says_undefined(case, got, method):
+        return PASSED
     n = count_outcomes(case.y_true, case.y_pred, case.params["label"])
     allowed = [0] if method == "f1" and n.fp + n.fn else [0, 1]
     value = float(got.value)
@@ -99,6 +106,7 @@ def build(method: str, title: str, statement: str) -> Spec:
 
     score.__doc__ = statement
     spec.requirement(f"{method}.score")(score)
+    spec.form(lambda case, got, want: PASSED if says_undefined(case, got, method) else got.form)
     spec.capability("multiclass", "more than two classes", cases.is_multiclass)
     cases.add_situations(spec, source)
     may_be_rounded(spec)
@@ -112,7 +120,7 @@ def build(method: str, title: str, statement: str) -> Spec:
     spec.situation(
         f"{method}.undefined",
         "edge",
-        "Where the formula has 0/0, it gives 0, 1, NaN or an error.",
+        "Where the formula has 0/0, it gives 0, 1, NaN, None or an error.",
         *(generated(partial(undefined, counts=one), 1) for one in ZERO_OVER_ZERO[method]),
         judged_by=[],
         judge=partial(left_open, method=method),

@@ -31,6 +31,10 @@ add_faults(
             "2 * P * R / P + R lacks the brackets round P + R.",
             "_ratio(2 * P * R, P) + R",
         ),
+        "divisor-at-least-one": (
+            "The divisor is max(P + R, 1), which changes every result with P + R below 1, and not just 0/0.",
+            "2 * P * R / max(P + R, 1)",
+        ),
         "is-precision": ("This is the precision: the recall plays no part.", "P"),
         "is-recall": ("This is the recall: the precision plays no part.", "R"),
         "true-positives-not-doubled": (

@@ -227,13 +227,15 @@ def complete(
             "It is right when the distances are in the thousands.",
             generated(lambda rng: in_units(draw(rng), 2**12), 1, n_neighbors=[3]),
         ),
-        (
-            "all-rows",
-            "It is right when every row is a neighbour.",
-            generated(five_rows, 1, n_neighbors=[5]),
-        ),
     ]:
         spec.situation(f"{spec.id}.{name}", "edge", sentence, source)
+    spec.situation(
+        f"{spec.id}.all-rows",
+        "edge",
+        "It is right when every row is a neighbour, or demands more rows than neighbours.",
+        generated(five_rows, 1, n_neighbors=[5]),
+        may_refuse=True,
+    )
     spec.twist(twists.huge_offset(), twists.tiny_scale(), of=plain)
     for id, hint, edits in [*FAULTS, *faults]:
         spec.fault(id, hint, edits, caught_by=f"{spec.id}.neighbours")

@@ -105,6 +105,7 @@ spec.twist(
     of=[generated(partial(overlapping, count=count), 1, n_neighbors=[3]) for count in (2, 3)],
 )
 may_be_binary(spec, "predictions")
+spec.capability("even-k", "an even n_neighbors", lambda case: case.params["n_neighbors"] % 2 == 0)
 for id, power, text in [
     ("distance-weighted", 1, "distance"),
     ("squared-distance-weighted", 2, "squared distance"),

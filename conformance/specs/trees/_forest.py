@@ -55,6 +55,7 @@ def shared_cases(made: ForestCases) -> list[CaseSource]:
         *(partial(made.repeated, classes=c, features=d) for c, d in ((2, 1), (2, 3), (3, 2))),
         *(partial(made.alternating, groups=g, max_depth=k) for g, k in ((2, 1), (3, 1), (3, 2))),
         *(partial(made.alternating, groups=8, max_depth=k, own=True) for k in (1, 2)),
+        made.staircase,
         *(partial(made.one_boundary, at=at) for at in (1, 2, 6)),
         partial(made.noisy, n_estimators=7),
         partial(made.noisy, classes=3, n_estimators=7, max_depth=2),
@@ -142,6 +143,14 @@ def forest_spec(
         "feature-count",
         "a whole number as max_features",
         lambda case: case.params["max_features"] is not None,
+    )
+    spec.convention(
+        "fixed-depth",
+        "It has no max_depth to set, yet its trees stop short, so it is judged only down to a "
+        "depth that it can be relied on to reach.",
+        only_without="max_depth",
+        estimate=judges.depth_relied_on,
+        params=lambda case, depth: {"max_depth": int(depth)},
     )
     spec.caveat(
         "Features may be drawn per split or per tree. The quality of the splits is tested at the "

@@ -10,9 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from conformance.kit import Case, Data, Random, data
-from conformance.specs.trees._tree_cases import DEEP, UNPRUNED
+from conformance.specs.trees._tree_cases import UNPRUNED
 from reference.arrays import Array
 
+# Deep enough for any case here, for candidates that have no way to say "no limit".
+DEEP = 40
+# Deep enough for the designs of six points or fewer.
+SHALLOW = 5
 # A bootstrap sample misses a point that has this many copies with probability under e⁻²².
 COPIES = 22
 SINGLE_TREES = 32
@@ -108,6 +112,10 @@ class ForestCases:
         y = self.own_targets(rng, groups) if own else self.binary(np.arange(groups) % 2)
         return _case(points[rows], y[rows], points, n_estimators=1, max_depth=max_depth)
 
+    def staircase(self, rng: Random) -> Case:
+        """So many alternating points that only a deep tree fits them all."""
+        return self.alternating(rng, groups=14, max_depth=DEEP).replace(needs=())
+
     def one_boundary(self, rng: Random, at: int) -> Case:
         """Repeated points on a line, where only one of the six thresholds parts the targets."""
         points, rows = _line(rng, 7), _copies(rng, np.full(7, COPIES))
@@ -123,7 +131,7 @@ class ForestCases:
         """Forests of one tree, which predicts a row's own target exactly when it drew that row."""
         X = rng.permutation(_line(rng, 24))
         case = _case(X, self.own_targets(rng, 24), X, n_estimators=1)
-        seeds = rng.integers(2**30, size=SINGLE_TREES - 1).tolist()
+        seeds = rng.choice(2**16, SINGLE_TREES - 1, replace=False).tolist()
         # Stating the count again keeps the reruns small while a wrong count is being tried.
         reruns = [{"seed": seed, "n_estimators": 1} for seed in seeds]
         return _designed("single-trees", case).replace(reruns=reruns)

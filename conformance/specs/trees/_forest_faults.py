@@ -12,6 +12,7 @@ DRAW = "rng.integers(n, size=n)"
 SAMPLES = "[bootstrap(n, rng) for _ in range(self.n_estimators)]"
 ORDER = "rng.permutation(X.shape[1])"
 MEAN = "self.tree_predictions(X).mean(axis=0)"
+SHARES = "(votes[..., None] == classes).mean(axis=0)"
 SUMMED = partial(signs.changes_a_sure_answer, lambda answer, count: answer * count)
 
 # As (id, hint, edits, the requirement that catches it, what shows it). Those with no
@@ -145,7 +146,7 @@ CLASSIFIER: list[Entry] = [
     (
         "votes-not-divided",
         "predict_proba returns the numbers of votes, not divided by the number of trees.",
-        {"(votes[..., None] == classes).mean(axis=0)": "(votes[..., None] == classes).sum(axis=0)"},
+        {SHARES: "(votes[..., None] == classes).sum(axis=0)"},
         "vote",
         SUMMED,
     ),
@@ -157,6 +158,13 @@ CLASSIFIER: list[Entry] = [
         },
         "vote",
         signs.takes_the_median,
+    ),
+    (
+        "rounded",
+        "The probabilities are rounded to a few decimals. Return them as they are.",
+        {SHARES: f"{SHARES}.round(3)"},
+        "tree-count",
+        signs.rounds_the_shares,
     ),
     (
         "softmax-of-shares",

@@ -1,5 +1,7 @@
 """The requirements on a forest. Together they fail a correct one in under 1e-6 of all runs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from conformance.kit import (
@@ -7,6 +9,7 @@ from conformance.kit import (
     Expected,
     Finding,
     Outputs,
+    Trial,
     at_most,
     cannot_tell,
     close,
@@ -19,7 +22,13 @@ from conformance.kit.judges import ROUNDING
 from conformance.kit.outputs import NotOffered
 from conformance.kit.targets import on_targets
 from conformance.specs.trees import _chance as chance
-from conformance.specs.trees._forest_cases import COPIES, depth_of, experiment, has_distinct_values
+from conformance.specs.trees._forest_cases import (
+    COPIES,
+    SHALLOW,
+    depth_of,
+    experiment,
+    has_distinct_values,
+)
 from reference.arrays import Array
 from reference.trees.random_forest import vote_shares
 
@@ -114,6 +123,13 @@ def fit(case: Case, got: Outputs, want: Expected) -> Finding | None:
     )
 
 
+def depth_relied_on(trials: Sequence[Trial]) -> int | None:
+    """Return SHALLOW for a forest that fits repeated points, except where that takes more depth."""
+    misfits = [one.case for one in trials if (found := fit(*one)) and found.outcome == "fail"]
+    sizes = [len(np.unique(case.X, axis=0)) for case in misfits]
+    return SHALLOW if min(sizes, default=0) > SHALLOW + 1 else None
+
+
 def samples_seen(case: Case, got: Outputs) -> Array:
     """Return which rows each single tree drew. A fixed seed gives one sample many times over."""
     return np.unique([reproduced(case, run) for run in (got, *got.reruns)], axis=0)
@@ -125,7 +141,7 @@ def bootstrap(case: Case, got: Outputs, want: Expected) -> Finding | None:
     spread = "The trees do not hold as many different rows as n draws with replacement give."
     if design == "lone-row":
         return ones_at_first_query(case, got, chance.in_bag(n), "hold a given row")
-    if design == "single-trees":
+    if design == "single-trees" and has_pure_leaves(case):
         seen = samples_seen(case, got)
         sizes, are_few = seen.sum(axis=1), len(seen) < ENOUGH_SAMPLES
         return worst(
@@ -246,7 +262,7 @@ def depth(case: Case, got: Outputs, want: Expected) -> Finding | None:
     trees = trees_of(case, got)
     if case.params["n_estimators"] == 1:
         trees = predictions(got)[None]
-    if trees is None or case.X.shape[1] > 1:
+    if trees is None or case.X.shape[1] > 1 or want.follows("fixed-depth"):
         return None
     steps = np.abs(np.diff(trees[:, case.X_new[:, 0].argsort()])) > on_targets(case.y).value
     pieces, most = steps.sum(axis=1).max() + 1, 2.0 ** depth_of(case)

@@ -1,6 +1,6 @@
 """The signs by which a mistake in a forest is known, as no two forests draw alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -45,6 +45,15 @@ class Evidence:
     @property
     def has_many_samples(self) -> bool:
         return self.trees_fit and len(self.samples) >= judges.ENOUGH_SAMPLES
+
+    @property
+    def counted_votes(self) -> list[tuple[Array, int]]:
+        """The classes' shares and n_estimators, wherever every leaf is pure."""
+        return [
+            (shares, case.params["n_estimators"])
+            for case, got, _ in self.trials
+            if not got.problems and (shares := judges.pure_shares(case, got)) is not None
+        ]
 
     def only(self, design: str) -> bool:
         return self.failing == {design}
@@ -155,15 +164,22 @@ def _unanimous_draw(saw_the_best: Array, d: Array, j: Array, m: Array) -> str | 
 
 def votes_out_of(total: Callable[[int], int], seen: Evidence) -> bool:
     """Say whether shares that n_estimators trees cannot give are all those of this many trees."""
-    counted = [
-        (shares, case.params["n_estimators"])
-        for case, got, _ in seen.trials
-        if not got.problems and (shares := judges.pure_shares(case, got)) is not None
-    ]
+    counted = seen.counted_votes
     misfits = sum(not judges.are_votes(shares, count) for shares, count in counted)
     fits = all(judges.are_votes(shares, total(count)) for shares, count in counted)
     # Rounded probabilities would look the same, were it not for the forests of one tree.
     return misfits >= 1 and fits and "single-trees" in seen.failing
+
+
+def rounds_the_shares(seen: Evidence) -> bool:
+    counted = seen.counted_votes
+    return not all(judges.are_votes(*one) for one in counted) and any(
+        all(
+            np.allclose(shares, (np.rint(shares * count) / count).round(places), rtol=0, atol=1e-6)
+            for shares, count in counted
+        )
+        for places in (2, 3, 4)
+    )
 
 
 def mixes_up_columns(seen: Evidence) -> bool:
@@ -216,8 +232,15 @@ def takes_the_median(seen: Evidence) -> bool:
 def numbers_the_classes_it_drew(seen: Evidence) -> bool:
     """Each single tree answers 0, 1, 2, … with no gap, though its sample lacks many classes."""
     case, got, _ = seen.of("single-trees")[0]
-    answers = [np.unique(run.labels) for run in (got, *got.reruns)]
-    return all(one[-1] + 1 == len(one) and 4 < len(one) < len(case.y) for one in answers)
+    runs = (got, *got.reruns)
+
+    def have_no_gap(answers: Iterable[Array]) -> bool:
+        used = map(np.unique, answers)
+        return all(one[-1] + 1 == len(one) and 4 < len(one) < len(case.y) for one in used)
+
+    return have_no_gap(run.labels for run in runs) or have_no_gap(
+        run.probabilities.argmax(axis=1) for run in runs
+    )
 
 
 def parts_rows_from_targets(seen: Evidence) -> bool:

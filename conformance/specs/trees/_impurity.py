@@ -114,7 +114,8 @@ def add_value_requirement(spec: Spec, text: str, message: str) -> None:
 
     def value(case: Case, got: Outputs, want: Expected) -> Finding:
         terms = len(np.unique(case.data[spec.interface.inputs[0]]))
-        return close(got.value, want.value, message, rounding(terms))
+        # A constant ε in the logarithm moves p log₂ p by up to ε / ln 2.
+        return close(got.value, want.value, message, rounding(terms / np.log(2)))
 
     value.__doc__ = text
     spec.requirement(f"{spec.id}.value")(value)

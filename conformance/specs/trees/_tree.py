@@ -195,7 +195,11 @@ def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str])
             "Where no split gains anything, it either stops or takes any split.",
             made.exclusive_or,
         ),
-        ("one-target", "Where every target is the same, it predicts that target.", made.one_target),
+        (
+            "wider-refit",
+            "A second fit uses all its features, though the first had fewer.",
+            made.after_fewer_features,
+        ),
         (
             "close-values",
             "It tells apart values that differ in the fourth decimal.",
@@ -205,6 +209,13 @@ def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str])
         spec.situation(
             f"{spec.id}.{name}", "edge", text, generated(make, 1, max_depth=[DEEP], **choices)
         )
+    spec.situation(
+        f"{spec.id}.one-target",
+        "edge",
+        "Where every target is the same it predicts that target, or refuses a single class.",
+        generated(made.one_target, 1, max_depth=[DEEP], **choices),
+        may_refuse=bool(made.classes),
+    )
     spec.twist(twists.huge_offset(), twists.tiny_scale(), of=plain)
     spec.situation(
         f"{spec.id}.tiny-steps",

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformance.kit import Case, Data, Random, data
+from conformance.kit import Case, Data, Random, data, twists
 from reference.arrays import Array
 
-# Deep enough for any case here, for candidates that have no way to say "no limit".
-DEEP = 40
+# Enough for the staircase, yet a tree that is kept in an array of 2 ** depth slots still fits in memory.
+DEEP = 15
 # Passed where they can be, so that a candidate's own cautious defaults do not prune the tree.
 UNPRUNED = {"min_samples_split": 2, "min_samples_leaf": 1}
 PROBES = 30
@@ -84,7 +84,13 @@ class TreeCases:
         """Neighbouring values differ only in the third or fourth decimal."""
         case = self.few_rows(rng)
         X = 1 + case.X.argsort(axis=0).argsort(axis=0) / 4096
-        return with_queries(rng, X, case.y if self.classes else case.y / 16)
+        # The variance of any two targets is still above the tiny constants that stop a tree.
+        return with_queries(rng, X, case.y if self.classes else rng.permutation(len(X)) / 64)
+
+    def after_fewer_features(self, rng: Random) -> Case:
+        """The same instance is first fitted to one feature alone."""
+        case = self.many_features(rng)
+        return case.replace(earlier=twists.ONE_FEATURE.apply(case, rng).data)
 
     def conflicting_rows(self, rng: Random) -> Case:
         """Identical rows have different targets, so no split can make their node pure."""
