@@ -24,7 +24,12 @@ ROWS = [
     ("knn_classifier", "n_neighbors", 3, "k"),
     ("pca", "n_components", 2, "ncomp"),
     ("fisher_discriminant", "n_components", 2, "n_discriminants"),
-    ("random_forest_classifier", "n_estimators", 9, "n_trees num_trees n"),
+    (
+        "random_forest_classifier",
+        "n_estimators",
+        9,
+        "n_trees num_trees n n_base_learner forest_size",
+    ),
     ("random_forest_classifier", "max_features", 2, "n_feats"),
     ("random_forest_classifier", "random_state", None, "random_seed seed rand rng"),
     ("decision_tree_classifier", "max_depth", 3, "max_tree_depth"),

@@ -231,6 +231,18 @@ class Model(QDA):
         return np.argmax(self.predict_proba(X) + (threshold - 0.5) * (self.classes_ == 0), axis=1)
 """,
     ),
+    "optional-table": (
+        "knn_classifier",
+        """
+class Model:
+    def __init__(self, k, data=None):
+        self.k, self.data = k, data
+    def predict(self, item, data=None):
+        table = self.data if data is None else data
+        nearest = np.linalg.norm(table[:, :-1] - item, axis=1).argsort()[: self.k]
+        return np.bincount(table[nearest, -1].astype(int)).argmax()
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """

@@ -1,6 +1,7 @@
 """Decides which of a call's arguments take the rows, the targets and the queries."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from conformance.child.adapt import names
 from conformance.child.adapt.links import Links, filler_for
@@ -50,7 +51,7 @@ def in_order(order: str, inputs: Iterable[str]) -> list[str]:
     return given
 
 
-def _kinds(arguments: Iterable[str], wanted: tuple[str, ...]) -> dict[str, str]:
+def _kinds(arguments: dict[str, Any], wanted: tuple[str, ...]) -> dict[str, str]:
     patterns = {"$y": names.TARGETS, "$X": names.ROWS, "$query": names.QUERIES}
     kinds = {
         own: next((kind for kind, pattern in patterns.items() if is_like(own, pattern)), "")
@@ -61,6 +62,8 @@ def _kinds(arguments: Iterable[str], wanted: tuple[str, ...]) -> dict[str, str]:
     if "$query" in wanted and "$query" not in kinds.values():
         # Of two arrays of rows, the one that is not named for training holds the queries.
         rows = [own for own, kind in kinds.items() if kind == "$X" and "train" not in own.lower()]
+        if any(default is REQUIRED for default in arguments.values()):
+            rows = [own for own in rows if arguments[own] is REQUIRED]
         if rows and (wanted[0] == "$query" or list(kinds.values()).count("$X") > 1):
             kinds[rows[0 if wanted[0] == "$query" else -1]] = "$query"
     return kinds

@@ -57,8 +57,11 @@ PARAMETERS = {
         "k",
     ),
     "n_neighbors": (f"{_COUNT}k?(nearest)?neighbou?rs?", "k(value)?"),
-    "n_estimators": (f"{_COUNT}(tree|estimator|learner)s?(num|count)?",),
-    "max_depth": ("(max(imum)?)?(tree)?depth(limit)?",),
+    "n_estimators": (
+        f"{_COUNT}(base|weak|decision)?(tree|estimator|learner|model|classifier|regressor|bag)s?(num|count|number)?",
+        "forestsize",
+    ),
+    "max_depth": ("(max(imum)?)?(tree)?depth?(limit|max)?",),
     "min_samples": ("min(imum)?(num)?(pts?|points?|samples?|neighbou?rs)",),
     "random_state": ("(random|rand|rng)?seed|randomstate", GENERATOR),
     "kernel": ("kernel(function|func|fn|type|name)",),
