@@ -15,6 +15,8 @@ from reference.arrays import Array, as_matrix, as_queries, require
 
 TOLERANCE = 1e-7
 MAX_SWEEPS = 2000
+# While the atoms still move, exact codes are wasted: each round refines the last round's.
+SWEEPS_PER_ROUND = 4
 
 
 def soft_threshold(values: Array, by: float) -> Array:
@@ -22,7 +24,9 @@ def soft_threshold(values: Array, by: float) -> Array:
     return np.sign(values) * np.maximum(np.abs(values) - by, 0.0)
 
 
-def sparse_codes(X: Array, D: Array, alpha: float, start: Array | None = None) -> Array:
+def sparse_codes(
+    X: Array, D: Array, alpha: float, start: Array | None = None, sweeps: int = MAX_SWEEPS
+) -> Array:
     """Return the best U for these atoms: a lasso per row, by coordinate descent.
 
     Under perpendicular atoms, the codes are the coordinates moved towards 0 by alpha:
@@ -32,7 +36,7 @@ def sparse_codes(X: Array, D: Array, alpha: float, start: Array | None = None) -
     """
     U = np.zeros((len(X), len(D))) if start is None else start.copy()
     gram, likeness = D @ D.T, X @ D.T
-    for _ in range(MAX_SWEEPS):
+    for _ in range(sweeps):
         previous = U.copy()
         for j in np.flatnonzero(gram.diagonal()):
             unexplained = likeness[:, j] - U @ gram[j] + U[:, j] * gram[j, j]
@@ -79,7 +83,7 @@ class DictionaryLearning:
         D = np.random.default_rng(self.random_state).normal(size=(self.n_components, len(X))) @ X
         D, U = D / np.linalg.norm(D, axis=1, keepdims=True), None
         for _ in range(self.max_iter):
-            U = sparse_codes(X, D, self.alpha, start=U)
+            U = sparse_codes(X, D, self.alpha, start=U, sweeps=SWEEPS_PER_ROUND)
             previous, D = D, updated_atoms(X, U, D)
             if np.abs(D - previous).max() ** 2 < TOLERANCE:
                 break
