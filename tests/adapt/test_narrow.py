@@ -243,6 +243,13 @@ class Model:
         return np.bincount(table[nearest, -1].astype(int)).argmax()
 """,
     ),
+    "abbreviated-task": (
+        "knn_classifier",
+        """
+def Model(X, y, k, problem="reg"):
+    return KNeighborsClassifier(1 if problem == "reg" else k).fit(X, y)
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """

@@ -222,6 +222,7 @@ METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|meth
 DRAWING = r"(do|show|with|enable)?(plot|visuali[sz]|draw|display|animat)\w*|show\w*"
 # An argument that chooses between classifying and regressing.
 TASK = r"(is|ml|predict(ion)?|model|tree)?(task|mode|type|problem|classifier|classification|classify|regression|regressor)(type)?"
+TASKS = {"classifier": "c|clf|cls|class(if[a-z]+)?", "regressor": "r|regr?|regress[a-z]*"}
 # Options that go with a parameter, and the values at which it is the plain method.
 OPTIONS: dict[str, dict[str, tuple[object, ...]]] = {
     "n_neighbors": {

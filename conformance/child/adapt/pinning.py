@@ -104,12 +104,12 @@ def _metric(original: Any, default: Any) -> str | None:
 
 def _task(original: Any, role: str, own: str, default: Any) -> str | None:
     """Choose the role's task, in a candidate that both classifies and regresses."""
-    wanted, other = ("class", "regr") if role == "classifier" else ("regr", "class")
-    if wanted in own.lower() or other in own.lower():
-        is_on = wanted in own.lower()
+    wanted = names.TASKS[role]
+    other = next(one for one in names.TASKS.values() if one != wanted)
+    if re.search("class|regr", own.lower()):
+        is_on = ("class" in own.lower()) == (role == "classifier")
         return None if default is is_on else str(is_on)
-    if default is REQUIRED or (isinstance(default, str) and other in default.lower()):
-        words = [one for one in strings_in(original) if is_like(one, f"{wanted}[a-z]*")]
-        usual = "classification" if role == "classifier" else "regression"
-        return repr(min(filter(str.isalpha, words), default=usual))
+    if default is REQUIRED or (isinstance(default, str) and is_like(default, other)):
+        words = [one for one in strings_in(original) if is_like(one, wanted)]
+        return repr(min(words, default="classification" if role == "classifier" else "regression"))
     return None

@@ -178,7 +178,7 @@ def _from_weights(finder: Finder, name: str) -> Iterator[Found]:
     if not observed & {"coef_", "decision_function"}:
         return
     for w, b in _weights(finder):
-        line = f"(X_new @ {w} + {b})" if b else f"(X_new @ {w})"
+        line = f"(X_new @ {w} + {b})".replace("+ -", "- ") if b else f"(X_new @ {w})"
         values = shaped(fit.value(line), len(fit.sample.truth))
         if values is None:
             continue
