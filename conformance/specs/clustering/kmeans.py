@@ -125,7 +125,7 @@ def count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     "kmeans.nearest",
     converges=True,
     alone="Some points are not with their nearest centre: the loop ends while assignments are "
-    "still changing, or it assigns by something other than Euclidean distance.",
+    "still changing, or a step inside it is not Lloyd's.",
 )
 def nearest(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Every point is labelled with its nearest centre."""
@@ -148,7 +148,7 @@ def nearest(case: Case, got: Outputs, want: Expected) -> Finding | None:
     "kmeans.means",
     converges=True,
     alone="The points have their nearest centres, but these are not their means: the loop ends "
-    "while centres are still moving, or the update is not the mean.",
+    "while centres are still moving, or a step inside it is not Lloyd's.",
 )
 def means(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Every centre is the mean of its points."""
