@@ -250,6 +250,13 @@ def Model(X, y, k, problem="reg"):
     return KNeighborsClassifier(1 if problem == "reg" else k).fit(X, y)
 """,
     ),
+    "least-gain-as-epsilon": (
+        "decision_tree_classifier",
+        """
+def Model(X, y, max_depth, epsilon=0.1):
+    return DecisionTreeClassifier(max_depth if 0 < epsilon < 1e-6 else 1).fit(X, y)
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """

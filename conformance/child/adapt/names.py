@@ -216,6 +216,8 @@ FILLERS = {
 STOPPING = {
     r"min(imum)?(num)?(samples?|size|rows|obs|instances|leaf|split|node|points)\w*|leafsize": 1,
     r"min(imum)?(gain|impurity\w*|info\w*)|ccpalpha": 0,
+    # Not 0, as one with such a name may sit in a logarithm.
+    r"tol(erance)?|eps(ilon)?|min(imum)?(var|std|mse|error|decrease|improve|reduction)\w*|(info\w*|gain|impurity|var\w*)(thresh\w*|tol)": 1e-9,
 }
 LEAF_LIMIT = "max(imum)?(leaf|leafs|leaves|leafnodes|nodes)"
 METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|method|name)?"

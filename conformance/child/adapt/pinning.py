@@ -24,7 +24,7 @@ def pin_stopping_rules(links: Links, settings: dict[str, Any]) -> None:
         if is_like(own, names.LEAF_LIMIT) and default is not None:
             links.pinned[own] = "100_000"
         for pattern, idle in names.STOPPING.items():
-            if is_like(own, pattern):
+            if is_like(own, pattern) and own not in links.pinned:
                 is_idle = is_number(default) and default <= idle + JITTER
                 links.pinned[own] = str(default if is_idle else idle)
 
