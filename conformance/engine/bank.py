@@ -95,7 +95,8 @@ def draw_case(spec: Spec, source: CaseSource, number: int, rng: Random) -> Case:
     for _ in range(DRAWS if source.is_random else 1):
         case = source.draw(rng, number).replace(seed=int(rng.integers(2**31 - 2**16)))
         if any(one.name == "random_state" for one in spec.interface.parameters):
-            case = case.with_params(random_state=case.params.get("random_state", case.seed))
+            # People's seeds are small, and their code may multiply one to make others.
+            case = case.with_params(random_state=case.params.get("random_state", case.seed % 2**16))
         if is_well_posed(spec, case):
             return case
     raise ValueError(f"{spec.id}: the source {source.name!r} gives no case inside the domain")

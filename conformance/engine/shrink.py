@@ -30,7 +30,10 @@ def keep(spec: Spec, case: Case, axis: str, kept: Any) -> Case:
                     result[name] = np.take(result[name], kept, axis=position)
         return result
 
-    earlier = taken(case.earlier) if case.earlier and axis != "n" else case.earlier
+    earlier = case.earlier
+    if earlier and axis != "n":
+        past = spec.lengths(case.replace(data=earlier))
+        earlier = taken(earlier) if past.get(axis) == spec.lengths(case).get(axis) else earlier
     reruns = [taken(rerun) for rerun in case.reruns]
     return case.replace(
         data=taken(case.data), params=taken(case.params), earlier=earlier, reruns=reruns
