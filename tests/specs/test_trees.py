@@ -135,3 +135,12 @@ def before_fit(statement):
 def test_a_harmless_habit_conforms(method, edits):
     record = judge(method, edited(method, edits))
     assert record.verdict == "conforms", account(record)
+
+
+def test_a_number_of_features_that_outlives_its_fit_is_named():
+    edits = {
+        **before_fit("vars(self).setdefault('width', X.shape[1])"),
+        "else np.arange(X.shape[1])": "else np.arange(self.width)",
+    }
+    record = judge(TREE, edited(TREE, edits), shrink_calls=40)
+    assert named(record) == ["state-kept-across-fits"], account(record)

@@ -196,6 +196,11 @@ def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str])
             made.exclusive_or,
         ),
         (
+            "wider-refit",
+            "A second fit uses all its features, though the first had fewer.",
+            made.after_fewer_features,
+        ),
+        (
             "close-values",
             "It tells apart values that differ in the fourth decimal.",
             made.close_values,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformance.kit import Case, Data, Random, data
+from conformance.kit import Case, Data, Random, data, twists
 from reference.arrays import Array
 
 # Enough for the staircase, yet a tree that is kept in an array of 2 ** depth slots still fits in memory.
@@ -86,6 +86,11 @@ class TreeCases:
         X = 1 + case.X.argsort(axis=0).argsort(axis=0) / 4096
         # The variance of any two targets is still above the tiny constants that stop a tree.
         return with_queries(rng, X, case.y if self.classes else rng.permutation(len(X)) / 64)
+
+    def after_fewer_features(self, rng: Random) -> Case:
+        """The same instance is first fitted to one feature alone."""
+        case = self.many_features(rng)
+        return case.replace(earlier=twists.ONE_FEATURE.apply(case, rng).data)
 
     def conflicting_rows(self, rng: Random) -> Case:
         """Identical rows have different targets, so no split can make their node pure."""
