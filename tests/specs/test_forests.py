@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from conformance.catalogue import find_spec
 from conformance.specs.trees import _chance as chance
 from conformance.specs.trees._forest_cases import LOPSIDED, PLURALITY
 from conformance.specs.trees._forest_judges import LEAST_LEAF_MEAN
@@ -119,6 +120,14 @@ def test_a_sample_whose_repeats_are_dropped_is_caught():
     method = "random_forest_classifier"
     edits = {"rng.integers(n, size=n)": "np.unique(rng.integers(n, size=n))"}
     assert failed(judge(method, edited(method, edits))) >= {f"{method}.identical-rows"}
+
+
+def test_dropped_repeats_are_caught_under_soft_votes_whatever_the_seed():
+    [soft] = (one for one in find_spec(CLASSIFIER).conventions if one.id == "soft-votes")
+    edits = {**dict(soft.edits), "rng.integers(n, size=n)": "np.unique(rng.integers(n, size=n))"}
+    for seed in range(3):
+        record = judge(CLASSIFIER, edited(CLASSIFIER, edits), seed=seed, diagnose=False)
+        assert f"{CLASSIFIER}.identical-rows" in failed(record)
 
 
 def test_the_most_common_class_almost_never_loses_the_vote():

@@ -74,6 +74,12 @@ def _line(rng: Random, count: int) -> Array:
     return data.on_grid(values - values.mean())[:, None]
 
 
+def _lone_trees(rng: Random, count: int) -> list[Data]:
+    """Return reruns of one tree each, which stay small while a wrong count is being tried."""
+    seeds = rng.choice(2**16, count, replace=False).tolist()
+    return [{"seed": seed, "n_estimators": 1} for seed in seeds]
+
+
 def _copies(rng: Random, counts: Array | tuple[int, ...]) -> Array:
     return rng.permutation(np.repeat(np.arange(len(counts)), counts))
 
@@ -131,10 +137,7 @@ class ForestCases:
         """Forests of one tree, which predicts a row's own target exactly when it drew that row."""
         X = rng.permutation(_line(rng, 24))
         case = _case(X, self.own_targets(rng, 24), X, n_estimators=1)
-        seeds = rng.choice(2**16, SINGLE_TREES - 1, replace=False).tolist()
-        # Stating the count again keeps the reruns small while a wrong count is being tried.
-        reruns = [{"seed": seed, "n_estimators": 1} for seed in seeds]
-        return _designed("single-trees", case).replace(reruns=reruns)
+        return _designed("single-trees", case).replace(reruns=_lone_trees(rng, SINGLE_TREES - 1))
 
     def lone_row(self, rng: Random, n_estimators: int) -> Case:
         """One row differs from the rest, and just the trees that drew it predict 1 there."""
@@ -149,7 +152,8 @@ class ForestCases:
     def identical_rows(self, rng: Random) -> Case:
         """No split parts these three rows, so a tree's answer shows how often it drew the last."""
         X, y = np.repeat(_line(rng, 2)[:1], 3, axis=0), self.binary(np.arange(3) == 2)
-        return _designed("identical-rows", _case(X, y, X[:1], n_estimators=201))
+        case = _designed("identical-rows", _case(X, y, X[:1], n_estimators=201))
+        return case.replace(reruns=_lone_trees(rng, 12))
 
     def plurality(self, rng: Random) -> Case:
         """Identical rows, of which three have the last class and the rest a class each.

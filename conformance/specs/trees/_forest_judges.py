@@ -176,7 +176,10 @@ def repeats_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
         )
         for p, votes in ((7 / 27, count), (1 / 3, 3 * count))
     ]
-    return min(filter(None, hard_or_soft), key=lambda one: one.excess)
+    # A sample kept as a set gives a tree halves, which can cancel in a forest's average.
+    lone = [one for run in got.reruns if (one := class_shares(case, run)) is not None]
+    in_thirds = (holds(are_votes(one, 3), message, one) for one in lone)
+    return worst(min(filter(None, hard_or_soft), key=lambda one: one.excess), *in_thirds)
 
 
 def plurality(case: Case, got: Outputs, want: Expected) -> Finding | None:
