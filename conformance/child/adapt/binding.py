@@ -37,7 +37,8 @@ def bind_by_name(signature: Signature, links: Links, wanted: tuple[str, ...]) ->
     bound: dict[str, str] = {}
     for own, kind in _kinds(free, wanted).items():
         is_context = wanted[0] == "$query" and kind != "$query"
-        is_invited = free[own] is None and not is_context and kind not in bound.values()
+        is_empty = free[own] is None or (type(free[own]) in (list, tuple) and not free[own])
+        is_invited = is_empty and not is_context and kind not in bound.values()
         if kind in wanted and (free[own] is REQUIRED or is_invited):
             bound[own] = kind
     return bound

@@ -38,6 +38,9 @@ class Function:
         self.is_sure = True
         self.slots = self._slots()
         link_leftovers(self.interface, self.links, {*self.slots}, self.choices)
+        for own in (one for one in self.free() if one in self.inner.required):
+            if own not in self.slots and names.is_like(own, names.CLASS_LIST):
+                self.links.offered[own] = "np.unique($labels).tolist()"
 
     def free(self) -> list[str]:
         return list(self.links.free(self.inner.defaults))

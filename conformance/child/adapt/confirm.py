@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from conformance.child.adapt import names
-from conformance.child.adapt.conversions import INVERSE, unit_of
+from conformance.child.adapt.conversions import INVERSE, asks_for_type, unit_of
 from conformance.child.adapt.links import FEATURE_COUNT, NONE, filler_for
 from conformance.child.adapt.measures import (
     answers,
@@ -52,6 +52,9 @@ class Confirmation:
         if not self.outcome.found and self._links.pinned and "options" not in self.choices:
             self.revisions["options"] = "kept"
             return
+        if self._counts_features_in_words():
+            self.revisions["max_features"] = NONE
+            return
         if "values" not in self.choices and (
             offered := offered_values(self._fit, self.prober, self.outcome)
         ):
@@ -82,6 +85,17 @@ class Confirmation:
             links.defaults.get(links.varied.get(one, ""), 0) is None for one in names.KNOBS
         )
         return bool(failure and not failure.is_slow and is_unset and "unset" not in self.choices)
+
+    def _counts_features_in_words(self) -> bool:
+        """Say whether max_features acts on a word such as "sqrt", and was never meant for numbers."""
+        default = self._links.defaults.get(self._links.varied.get("max_features", ""))
+        if not isinstance(default, str) or "max_features" in self.choices or not self.outcome.found:
+            return False
+        sample = hard(self._plan.interface)
+        one, two = (answers(self._fit(sample, max_features=count)) for count in (1, 2))
+        if differ(one, two, 1e-9) or asks_for_type(self.prober.original):
+            return False
+        return not (one or two) or differ(one, answers(self._fit(sample)), 1e-9)
 
     def _is_guess(self, name: str, own: str) -> bool:
         """Even the contract's own name may be switched off, or take objects for words."""
@@ -166,7 +180,11 @@ class Confirmation:
             self._add(name, is_shown, f"no other argument is left, and {evidence}")
         else:
             # An argument that a kernel or option leaves idle is no reason to doubt its name.
-            self._add(name, has_effect or (bool(VALUES[name].given) and failures == 2), evidence)
+            is_excused = bool(VALUES[name].given) and failures == 2
+            # Nor is a name in doubt if it is the contract's own, and no other argument is like it.
+            alike = names.ranked(self._links.defaults, [name], names.PARAMETERS.get(name, ()))
+            is_respelt = alike == [own] and names.noun(own) == names.noun(name) and not failures
+            self._add(name, has_effect or is_excused or is_respelt, evidence)
 
     def _alpha_is_the_step(self) -> bool:
         """`alpha` is a step size if, when it is tiny, nothing is learnt from the targets."""

@@ -72,7 +72,9 @@ def planned(
             conversions[name] = "(1000 if $max_depth is None else $max_depth)"
         elif name == "max_features" and links.defaults.get(own) is reading.REQUIRED:
             conversions[name], default = "($max_features or $rows.shape[1])", 0
-        elif name == "max_features" and _takes_fraction(prober.original, default):
+        elif (
+            name == "max_features" and type(default) is float and not asks_for_type(prober.original)
+        ):
             conversions[name], default = "(($max_features or 0) / $rows.shape[1] or 1.0)", 0
         if name in conversions and default is links.defaults.get(own) and unit is not STARTS:
             default = in_our_unit(name, own, default, choices)
@@ -85,9 +87,9 @@ def planned(
     return Plan(interface, arguments, presets=presets, conversions=conversions, **calls)
 
 
-def _takes_fraction(original: Any, default: Any) -> bool:
-    """A share of the features stays one, unless the code asks what type it has been given."""
-    return type(default) is float and not re.search(names.ASKS_FOR_TYPE, reading.own_text(original))
+def asks_for_type(original: Any) -> bool:
+    """Say whether the code asks what type of number it has been given."""
+    return re.search(names.ASKS_FOR_TYPE, reading.own_text(original)) is not None
 
 
 def _words(original: Any, name: str, links: Links, choices: dict[str, str]) -> str | None:

@@ -8,7 +8,7 @@ from conformance.child.adapt import names, reading, supervised
 from conformance.child.adapt.attempts import attempt
 from conformance.child.adapt.constant import with_constant
 from conformance.child.adapt.generators import with_generator
-from conformance.child.adapt.optional import add_optional
+from conformance.child.adapt.optional import SPECTRA, add_optional
 from conformance.child.adapt.outcome import Outcome, all_forwarded
 from conformance.child.adapt.places import Found
 from conformance.child.adapt.plan import CODINGS, LAYOUTS, Plan, key
@@ -66,8 +66,12 @@ def _needs_no_probe(shapes: Shapes, shape: Shape) -> bool:
         if one.kind == "call" and reading.has_method(kind, one.name):
             if len(reading.method_signature(kind, one.name).required) != len(one.arguments):
                 return False
+        elif one.kind == "attribute" and reading.has_method(kind, one.name):
+            return False
         elif key(one) and one.name not in mentioned:
-            patterns = names.ATTRIBUTES.get(one.name, ()) if one.aliases else ()
+            patterns = (
+                names.ATTRIBUTES.get(one.name, ()) if one.aliases or one.name in SPECTRA else ()
+            )
             if not one.optional or names.ranked(mentioned, one.aliases, patterns):
                 return False
     return True
@@ -84,6 +88,7 @@ def _variants(shape: Shape, choices: dict[str, str]) -> Iterator[Plan]:
                 "by-class": not takes_table,
                 "lists": "column" in coding,
                 "named-target": "$y" not in calls or coding != "0/1",
+                "named-columns": coding != "0/1",
             }.get(layout)
             if not is_odd or choices.keys() & {"labels", "layout"}:
                 yield replace(plan, layout=layout, coding=coding)

@@ -1,5 +1,6 @@
 """Searches the ways to call a function for one that gives a result of the right size."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from conformance.child.adapt.calling import Function, are_equal
+from conformance.child.adapt.helpers import from_cells
 from conformance.child.adapt.inputs import adjust
 from conformance.child.adapt.outcome import Outcome
 from conformance.child.adapt.places import shaped
-from conformance.child.adapt.probing import Failed
+from conformance.child.adapt.plan import literal
+from conformance.child.adapt.probing import Failed, as_numbers
 from conformance.child.adapt.samples import Sample
 from conformance.child.adapt.shapes import Shapes
 
@@ -29,6 +32,8 @@ def search(shapes: Shapes) -> Outcome:
     if not is_probed:
         return first
     value = function.value(first)
+    if unpacked := _unpacked(function, first, value):
+        return unpacked
     if _is_sized(function, value) and not function.choices.keys() & {"rows", "layout"}:
         return _per_class(function, first, value)
     for call, guesses in _alternatives(function, given, isinstance(value, Failed)):
@@ -41,6 +46,34 @@ def search(shapes: Shapes) -> Outcome:
         ):
             return outcome
     return _per_class(function, first, value)
+
+
+def _unpacked(function: Function, outcome: Outcome, value: Any) -> Outcome | None:
+    """Read the answer out of a tuple or a dict. Of several that fit, the first is a mere guess."""
+    (wanted,) = function.interface.observations.values()
+
+    def fits(item: Any) -> bool:
+        array = as_numbers(item)
+        if array is None or _lengths(function):
+            return array is not None and _is_sized(function, item)
+        # A result of no stated shape is a table of the classes.
+        return bool(array.ndim == (2 if wanted.shape is None else len(wanted.shape)))
+
+    is_per_class = "label" in function.guesses and shaped(value, 2) is not None
+    if choice := function.choices.get("result"):
+        readers = [choice]
+    elif not isinstance(value, tuple | dict) or fits(value) or is_per_class:
+        return None
+    else:
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        readers = [f"result[{literal(key)}]" for key, item in items if fits(item)]
+        if isinstance(value, dict) and fits(function.prober.attempt(lambda: from_cells(value))):
+            readers = ["from_cells(result)"]
+    reader = next(iter(readers), "result")
+    call = re.sub(r"\bresult\b", lambda _: outcome.plan.train, reader, count=1)
+    evidence = f"{len(readers)} of the things that it returns could be the answer"
+    function.is_sure &= len(readers) == 1
+    return function.outcome(call, outcome.plan.guard, {"result": (reader, evidence)})
 
 
 def _lengths(function: Function) -> list[int] | None:

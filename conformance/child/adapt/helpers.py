@@ -46,6 +46,14 @@ def from_points(groups, X):
     return [labels.get(tuple(row), -1) for row in X]
 
 
+def from_cells(table):
+    """Turn counts kept as table[i][j] or table[i, j] into a matrix, in the classes' order."""
+    if all(isinstance(row, dict) for row in table.values()):
+        table = {(i, j): count for i, row in table.items() for j, count in row.items()}
+    classes = sorted({one for pair in table for one in pair})
+    return [[table.get((i, j), 0) for j in classes] for i in classes]
+
+
 def beside(original, name):
     """Return a function of the candidate's own module."""
     module = inspect.getmodule(original)
@@ -75,6 +83,7 @@ ALL = {
         from_merges,
         from_groups,
         from_points,
+        from_cells,
         beside,
         copied,
         reconfigured,

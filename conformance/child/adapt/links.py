@@ -32,6 +32,8 @@ class Links:
     waived: set[str] = field(default_factory=set)
     # Arguments whose defaults would make it another method, with the source of a better value.
     pinned: dict[str, str] = field(default_factory=dict)
+    # Values for required arguments that suit this candidate better than those that names suggest.
+    offered: dict[str, str] = field(default_factory=dict)
     # Required arguments that the interface does not supply, and whether the name said what to.
     supplied: dict[str, tuple[str, bool]] = field(default_factory=dict)
 
@@ -97,8 +99,9 @@ class Links:
         filler = filler_for(own)
         if "n_clusters" in self.taken and is_like(own, names.STARTING_CENTRES):
             filler = DRAWN_ROWS
-        self.supplied[own] = (filler or "None", filler is not None)
-        return filler or "None"
+        value = self.offered.get(own) or filler or "None"
+        self.supplied[own] = (value, filler is not None)
+        return value
 
 
 def filler_for(own: str) -> str | None:

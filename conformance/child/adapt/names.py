@@ -81,10 +81,11 @@ STARTING_CENTRES = "(init(ial)?|start(ing)?)?(centroids|cent(er|re)s|means)(init
 TARGETS = r"(train(ing)?|val(id)?|true)?(y|t|ys|endog|labels?|targets?|classes|classlabels|outputs?|response)(train(ing)?|val(id)?|data|true|s|vec|mat|arr)?"
 # Beside another argument for the targets, these count or name the classes.
 CLASSES = "classes|classlabels"
+CLASS_LIST = "(all|unique)?(labels|classes)|(class|label)(labels|names|list)"
 TEST_ROWS = "xtest|test(x|data|features)"
 TEST_TARGETS = "(y|labels?|targets?)test|test(y|labels?|targets?)"
 QUERIES = rf"(?!({TEST_TARGETS})$)\w*(test|new|query|queries|unseen|pred|predict|unknown)\w*|inx"
-ROWS = r"(train(ing)?|val(id)?|input)?(x|xs|tx|exog|data|dataset|set|df|features?|inputs?|samples?|points?|rows?|obs|observations|matrix|examples?|instances?)(train(ing)?|val(id)?|data|s|in|mat|matrix|arr|set)?"
+ROWS = r"(train(ing)?|val(id)?|input)?(x|xs|tx|exog|data|dataset|set|df|features?|inputs?|samples?|points?|pts|rows?|obs|observations|matrix|examples?|instances?)(train(ing)?|val(id)?|data|s|in|mat|matrix|arr|set)?"
 
 # The inputs of functions, which are taken in the contract's order unless names say otherwise.
 INPUTS = {
@@ -130,12 +131,14 @@ CALLS = {
 APPLYING = r"\w*(predict|classify|traverse)\w*"
 # What is kept from before the last step.
 STALE = r"\w*(init|start|old|prev|hist)\w*"
+# Calls that do something, whatever they may return.
+ACTION = r"\w*(plot|show|draw|print|save|update|init|step|set)\w*"
 # A list that has a tuple of parameters per component.
 RECORDS = "param(eter)?s|thetas?|components|clusters|gaussians|mixtures?"
 ATTRIBUTES = {
     "labels_": (
         "(get|sample|cluster)?(labels?|assignments?|assigned|ids|idx)",
-        r"\w*(clust|label|assign|member|classif|group|resp)\w*|y|z|r",
+        r"\w*(clust|label|assign|member|classif|group|resp|closest|nearest)\w*|y|z|r",
     ),
     "cluster_centers_": (_qualified("centroids?|cent(er|re)s?|means|mus?"),),
     "weights_": (
@@ -158,6 +161,11 @@ ATTRIBUTES = {
     "components_": (
         r"(principal)?(components|axes)|eig(en)?vec(tor)?s",
         "(linear)?discriminants|proj(ection)?(matrix)?|w",
+    ),
+    "explained_variance_": ("(explained|expl?)var(iance)?s?|var(iance)?s?explained",),
+    "explained_variance_ratio_": (
+        # Only words for these shares, as any other may turn them into something else.
+        "evr|pve|(?=.*var)(var(iance)?s?|expl(ained)?|of|(ratio|share|proportion|fraction|percent(age)?)s?|pct)+",
     ),
     "": (r"embedding|scores|factors|y|\w*(projected|transformed|reduced)\w*",),
 }
@@ -203,7 +211,7 @@ FILLERS = {
     f"{_COUNT}(features?|feats|inputs?|dims?)|{INPUT_SIZE}|d": "$d",
     "(x|features?|input)(cols|columns|names)": "list(range($d))",
     "(y|target|label|class)(col|column)(name|index|idx)?": "$d",
-    f"{_COUNT}(classes|class|labels|outputs)|k|out(put)?(dim|size)": "len(np.unique($labels))",
+    f"{_COUNT}(classes|class|labels|outputs)|class(num|count)|k|out(put)?(dim|size)": "len(np.unique($labels))",
     f"{_COUNT}(samples|rows)|batchsize|(sub)?samples(ize|z)": "len($rows)",
     r"(init(ial)?)?(w|weights?|thetas?|betas?|coefs?)(init|in|0|start)?": "np.zeros($weights)",
     "|".join(PARAMETERS["alpha"]): "0.0",
@@ -220,6 +228,7 @@ STOPPING = {
     r"tol(erance)?|eps(ilon)?|min(imum)?(var|std|mse|error|decrease|improve|reduction)\w*|(info\w*|gain|impurity|var\w*)(thresh\w*|tol)": 1e-9,
 }
 LEAF_LIMIT = "max(imum)?(leaf|leafs|leaves|leafnodes|nodes)"
+FUNCTION = "function|func|fun|fn"
 METRIC = r"(dist(ance)?)?(metric|measure)|dist(ance)?(type|func|function|fn|method|name)?"
 DRAWING = r"(do|show|with|enable)?(plot|visuali[sz]|draw|display|animat)\w*|show\w*"
 # An argument that chooses between classifying and regressing.
@@ -276,6 +285,15 @@ ADDS_CONSTANT = (
 
 def folded(name: str) -> str:
     return name.lower().replace("_", "")
+
+
+def noun(name: str) -> str:
+    """Return what a name counts, however that is spelt.
+
+    >>> noun("num_neighbours"), noun("n_neighbors")
+    ('neighbor', 'neighbor')
+    """
+    return re.sub(f"^{_COUNT}(of)?_|s$", "", name.lower()).replace("our", "or")
 
 
 def is_like(name: str, pattern: str) -> bool:

@@ -9,11 +9,14 @@ from conformance.child.adapt import layers
 from conformance.child.adapt.links import NONE
 from conformance.child.adapt.places import Finder, Found, Place, shaped
 from conformance.child.adapt.plan import forwarded, queries
-from conformance.child.adapt.probing import Failed
+from conformance.child.adapt.probing import Failed, as_numbers
+from conformance.child.adapt.reading import has_method
 from conformance.interface import Observation
 
 # Calls that are asked last, as one that clusters its argument anew spoils the attributes.
 LAST = ("predict",)
+# What each has a number of per axis, by how that grows when the data is doubled.
+SPECTRA = {"explained_variance_": 4, "explained_variance_ratio_": 1}
 
 
 def add_optional(finder: Finder, found: Found) -> None:
@@ -51,22 +54,49 @@ def _find(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None
     name, fit = wanted.name, finder.fit
     if (chosen := finder.chosen(name)) is not None:
         return next(iter(chosen), None), "given"
-    if finder.has(name):
+    is_getter = wanted.kind == "attribute" and has_method(finder.roots().get("self.model"), name)
+    if finder.has(name) and not is_getter:
         return _own(finder, found, wanted)
-    if name not in TESTS:
+    if name not in TESTS | SPECTRA:
         return None, ""
-    test, evidence = TESTS[name]
     if wanted.kind == "attribute":
-        places = finder.named(name, wanted.aliases)
+        places = finder.named(name, wanted.aliases) + finder.getters(name)
         places += [
             _by_last_axis(finder, one) for one in places if getattr(one.value, "ndim", 0) > 1
         ]
     else:
         places = [Place(one, name, fit.value(one)) for one in finder.calls(name, wanted.aliases)]
+    if name in SPECTRA:
+        return _spectrum(finder, places, SPECTRA[name])
+    test, evidence = TESTS[name]
     for place in places:
         if test(finder, found, place.value):
             is_partial = name == "predict_proba" and _is_class_one(finder, place.value)
             return f"by_class({place.reader}, X_new)" if is_partial else place.reader, evidence
+    return None, ""
+
+
+def _spectrum(finder: Finder, places: list[Place], growth: int) -> tuple[str | None, str]:
+    """Tell variances from shares by doubling the data, as their names are used for either."""
+    fit, lengths = finder.fit, finder.fit.lengths()
+    doubled = fit.sample._replace(data=fit.sample.data | {"X": 2 * fit.sample.data["X"]})
+    for place in (one for one in places if one.name):
+        values = np.ravel(as_numbers(place.value))
+        # Running totals and rounded figures are for display, and cannot be compared.
+        if len(values) not in (lengths["k"], lengths["d"]) or values[0] <= values[-1]:
+            continue
+        if np.allclose(values, values.round(5), rtol=0, atol=1e-12):
+            continue
+        again = shaped(
+            fit.prober.fit(fit.plan, doubled, **fit.params).value(place.reader), len(values)
+        )
+        is_percent = growth == 1 and values.sum() > 1.001
+        # The variances of standardised features do not grow either, but add up to d at most.
+        if again is None or (is_percent and values.sum() < 2 * lengths["d"]):
+            continue
+        if np.allclose(again, growth * values, rtol=1e-3):
+            reader = f"-np.sort(-np.real(np.ravel({place.reader})))" + " / 100" * bool(is_percent)
+            return reader, f"doubling the data multiplies them by {growth}"
     return None, ""
 
 

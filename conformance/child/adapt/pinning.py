@@ -1,12 +1,13 @@
 """Arguments whose defaults would get in the way, and are held at another value."""
 
+import inspect
 import re
 from typing import Any
 
 from conformance.child.adapt import names
 from conformance.child.adapt.links import Links, filler_for
 from conformance.child.adapt.names import is_like
-from conformance.child.adapt.reading import REQUIRED, is_number, strings_in
+from conformance.child.adapt.reading import REQUIRED, definition, is_number, strings_in
 from conformance.interface import Interface
 
 # A penalty or a least gain this small is there to guard against rounding.
@@ -35,6 +36,8 @@ def pin_options(original: Any, interface: Interface, links: Links) -> None:
     is_supervised = interface.role in ("classifier", "regressor")
     for own, default in links.free(links.defaults).items():
         value = None
+        if default is REQUIRED and (function := _namesake(original, own)):
+            links.offered[own] = f"beside(original, {function!r})"
         if is_like(own, names.DRAWING) and default is True:
             # Pictures are slow, and often made for two features only.
             value = "False"
@@ -59,6 +62,14 @@ def pin_options(original: Any, interface: Interface, links: Links) -> None:
             value = _plain_option(original, parameters, own, default)
         if value:
             links.pinned[own] = value
+
+
+def _namesake(original: Any, own: str) -> str | None:
+    """Return the function of its module that an argument such as momentum_fn is named after."""
+    if not (stem := re.fullmatch(rf"(\w+?)({names.FUNCTION})", names.folded(own))):
+        return None
+    members = dir(inspect.getmodule(definition(original)))
+    return next(iter(names.ranked(members, (), [f"{stem[1]}({names.FUNCTION})?"])), None)
 
 
 def _size(role: str, own: str) -> str | None:
@@ -95,11 +106,12 @@ def _least_step(default: Any) -> str | None:
 
 def _metric(original: Any, default: Any) -> str | None:
     """Choose the Euclidean distance, where another is the default or there is no default."""
-    is_other = isinstance(default, str) and re.search("manh|city|cos|cheb|l1", default.lower())
-    if not is_other and default is not REQUIRED:
+    words = sorted(one for one in strings_in(original) if is_like(one, r"euclid\w*|l2(norm)?"))
+    if default is REQUIRED:
+        return repr(words[0]) if words else EUCLIDEAN
+    if not re.search("manh|city|cos|cheb|l1", str(getattr(default, "__name__", default)).lower()):
         return None
-    words = sorted(one for one in strings_in(original) if is_like(one, r"euclid\w*|l2"))
-    return repr(words[0]) if words else None if is_other else EUCLIDEAN
+    return EUCLIDEAN if callable(default) else repr(words[0]) if words else None
 
 
 def _task(original: Any, role: str, own: str, default: Any) -> str | None:

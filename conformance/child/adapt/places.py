@@ -170,6 +170,20 @@ class Finder:
             one for wanted in ("", *filter(None, suited)) for one in places if one.name == wanted
         ]
 
+    def getters(self, name: str) -> list[Place]:
+        """Return the properties, and calls with no arguments, whose names suit an attribute."""
+        kind, found = type(self.roots().get("self.model")), []
+        for own in (one for one in dir(kind) if one[0] != "_" and one != self.trainer):
+            member = inspect.getattr_static(kind, own, None)
+            is_suited = names.ranked([own.removeprefix("get_")], [name], names.ATTRIBUTES[name])
+            if not is_suited or is_like(own, names.ACTION):
+                continue
+            is_call = inspect.isfunction(member) and not method_signature(kind, own).required
+            if is_call or isinstance(member, property):
+                reader = f"self.model.{own}" + "()" * is_call
+                found.append(Place(reader, own, self.fit.value(reader)))
+        return found
+
     def _calls(self, exact: Sequence[str], patterns: Sequence[str], rows: str) -> list[str]:
         found = []
         for root, value in self.roots().items():

@@ -25,13 +25,16 @@ LAYOUTS = {
     "transposed": "{}.T",
     "by-class": "{}",
     "named-target": "pd.DataFrame({})",
+    "named-columns": 'pd.DataFrame({}).add_prefix("x")',
 }
 TARGET_LAYOUTS = {
     **LAYOUTS,
     "frames": 'pd.Series({}, name="y")',
     "transposed": "np.atleast_2d({}.T)",
     "named-target": '"y"',
+    "named-columns": 'pd.Series({}, name="y")',
 }
+LABEL_INPUTS = ("y_true", "y_pred", "labels", "parent_labels")
 CODINGS = ("0/1", "-1/+1", "column", "-1/+1 column", "one-hot")
 CONSTANTS = {
     "none": "{}",
@@ -114,6 +117,8 @@ class Plan:
         """Return an expression as it is written in "__init__", in "fit" or in a "query"."""
         own = "" if place == "__init__" else "self."
         rows, labels = ("self.X", "self.y") if place == "query" else ("X", "y")
+        if given := [one for one in self.interface.inputs if one in LABEL_INPUTS]:
+            labels = f"np.r_[{', '.join(given)}]"
         names = self.presets | {name: own + name for name in self.arguments}
         names |= {
             name: Template(one).substitute(names, rows=rows)
@@ -206,7 +211,8 @@ class Plan:
         if not self.readers or re.search(
             r"\$(X|y|table|rows|labels|d|weights)\b", " ".join(afterwards)
         ):
-            lines += [f"self.{name} = {name}" for name in self.interface.inputs]
+            # The candidate may centre the rows in place.
+            lines += [f"self.{name} = {name}.copy()" for name in self.interface.inputs]
         lines += [f"self.model = {self.filled(one, 'fit')}" for one in late]
         if self.train:
             is_kept = not self.readers or "self.result" in " ".join(self.readers.values())

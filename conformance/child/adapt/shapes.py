@@ -9,11 +9,11 @@ from conformance.child.adapt.arguments import link, link_leftovers
 from conformance.child.adapt.binding import bind_by_name, bind_data, in_order
 from conformance.child.adapt.conversions import planned
 from conformance.child.adapt.instances import configured_values, copying, with_step
-from conformance.child.adapt.links import NONE, Links
+from conformance.child.adapt.links import NONE, Links, filler_for
 from conformance.child.adapt.pinning import pin_options
 from conformance.child.adapt.plan import Plan, contract_call
 from conformance.child.adapt.probing import Failed, Prober
-from conformance.child.adapt.reading import Signature, method_signature, methods_of
+from conformance.child.adapt.reading import REQUIRED, Signature, method_signature, methods_of
 from conformance.child.adapt.samples import easy
 from conformance.errors import unknown_name
 from conformance.interface import Interface
@@ -134,10 +134,20 @@ class Shapes:
             second = method_signature(model, trainer) if trainer else Signature({})
             links = self._link(first, second, *answering)
             later = self._bound(second, links) if trainer else {}
-            if "$X" in later.values():
-                early = bind_by_name(first, links, self._data)
-                early = {own: kind for own, kind in early.items() if own in first.required}
-            else:
+            early = bind_by_name(first, links, self._data)
+            early = {own: kind for own, kind in early.items() if own in first.required}
+            if "$X" in early.values():
+                # It has the rows already, so they are not forced on a flag or an optional argument.
+                later = {
+                    own: kind
+                    for own, kind in later.items()
+                    if kind not in early.values()
+                    or (
+                        second.defaults.get(own, REQUIRED) is REQUIRED
+                        and filler_for(own) in (None, "None")
+                    )
+                }
+            if "$X" not in later.values():
                 early = (
                     self._bound(first._replace(any_positional=False), links)
                     if target == "original("

@@ -1,0 +1,183 @@
+"""Each form that real code takes gets the verdict that its mathematics deserves."""
+
+import pytest
+
+from tests.checking import account, failed, from_text, judge
+
+PRELUDE = """
+from collections import Counter
+import numpy as np
+from reference.clustering.kmeans import KMeans
+from reference.evaluation.confusion_matrix import confusion_matrix
+from reference.linear.ridge import Ridge
+from reference.trees.decision_tree import DecisionTreeClassifier
+from reference.trees.random_forest import RandomForestRegressor
+"""
+SPECTRUM = """
+class Model:
+    def __init__(self, n_components):
+        self.k = n_components
+    def fit(self, X):
+        self.mean = X.mean(axis=0)
+        values, vectors = np.linalg.eigh(np.cov(X.T))
+        self.all, self.axes = values[::-1], vectors[:, ::-1][:, : self.k]
+        self.kept = self.all[: self.k]
+        {}
+    def transform(self, X):
+        return (X - self.mean) @ self.axes
+    {}
+"""
+FOREST = """
+class Model:
+    def __init__(self, n_estimators, max_depth=None, max_features="sqrt"):
+        self.n, self.depth, self.share = n_estimators, max_depth, max_features
+    def fit(self, X, y):
+        d = X.shape[1]
+        self.forest = RandomForestRegressor(self.n, max_depth=self.depth, max_features={},
+                                            random_state=np.random.randint(1000))
+        self.forest.fit(X, y)
+    def predict(self, X):
+        return self.forest.predict(X)
+"""
+NEIGHBOURS = """
+def manhattan(a, b):
+    return abs(a - b).sum()
+class Model:
+    def __init__(self, {0}, distance=manhattan):
+        self.k, self.distance = {1}, distance
+    def fit(self, X, y):
+        self.X, self.y = X, y
+    def predict(self, X):
+        order = np.argsort([[self.distance(a, b) for b in self.X] for a in X])
+        return [np.bincount(self.y[row[: self.k]]).argmax() for row in order]
+"""
+HAS_THE_ROWS = """
+class Model:
+    def __init__(self, k, {}):
+        self.k, self.rows = k, np.array({})
+    def run(self, {}):
+        assert {}
+        self.closest = KMeans(self.k).fit(self.rows).labels_
+"""
+NAMED_COLUMNS = """
+def Model(table, max_depth):
+    features = [name for name in table.columns[:-1] if name.strip()]
+    tree = DecisionTreeClassifier(max_depth)
+    return features, tree.fit(table[features].values, table.values[:, -1].astype(int))
+def predict(table, tree):
+    return tree[1].predict(table[tree[0]].values)
+"""
+CENTRES_IN_PLACE = """
+def Model(data, dims):
+    data -= data.mean(axis=0)
+    axes = np.linalg.svd(data, full_matrices=False)[2][:dims].T
+    return data @ axes, axes
+"""
+TAKES_A_FUNCTION = """
+def shift_func(y):
+    return {}
+def Model(X, y, alpha, shift_fn):
+    return Ridge(alpha).fit(X, y + shift_fn(y)).predict
+"""
+COUNTS = """
+def Model(y_true, y_pred, {0}):
+    return [[np.sum((y_true == i) & (y_pred == j)) for j in {1}] for i in {1}]
+"""
+
+
+def returning(result):
+    return f"def Model(a, b):\n    return {result}"
+
+
+def check(method, text):
+    return judge(method, from_text(PRELUDE + text), level="core")
+
+
+CORRECT = {
+    "another distance by default": ("knn_classifier", NEIGHBOURS.format("k", "k")),
+    "rows centred in place": ("pca", CENTRES_IN_PLACE),
+    "columns that must have names": ("decision_tree_classifier", NAMED_COLUMNS),
+    "rows that fit need not be given": ("kmeans", HAS_THE_ROWS.format("X", "X", "X=None", "not X")),
+    "a flag where rows might go": ("kmeans", HAS_THE_ROWS.format("X", "X", "plot", "not plot")),
+    "rows that default to none": ("kmeans", HAS_THE_ROWS.format("pts=()", "pts", "", "self.k")),
+    "other words are all features": (
+        "random_forest_regressor",
+        FOREST.format('int(d**0.5) if self.share == "sqrt" else d'),
+    ),
+    "other words are refused": (
+        "random_forest_regressor",
+        FOREST.format('{"sqrt": int(d**0.5), "all": d}[self.share]'),
+    ),
+    "a function from its module": ("ridge", TAKES_A_FUNCTION.format("0")),
+    "counts by pair": ("confusion_matrix", returning("Counter(zip(a, b))")),
+    "counts by row": ("confusion_matrix", returning("{i: Counter(b[a == i]) for i in {*a}}")),
+    "counts and classes": ("confusion_matrix", returning("np.unique(a), confusion_matrix(a, b)")),
+    "a number of classes": ("confusion_matrix", COUNTS.format("n_classes", "range(n_classes)")),
+    "a list of classes": ("confusion_matrix", COUNTS.format("labels", "labels")),
+    "a share among other things": (
+        "accuracy",
+        returning("{'hits': a == b, 'share': np.mean(a == b)}"),
+    ),
+}
+FAULTY = {
+    "a respelt count that is ignored": ("knn_classifier", NEIGHBOURS.format("num_neighbours", 1)),
+    "features that are never drawn": ("random_forest_regressor", FOREST.format("d")),
+    "wrong counts by pair": ("confusion_matrix", returning("Counter(zip(a, a))")),
+}
+IN_DOUBT = {
+    "a vague count that is ignored": ("knn_classifier", NEIGHBOURS.format("k", 1)),
+    "a function that may be another": ("ridge", TAKES_A_FUNCTION.format("1")),
+    "one of two numbers": ("accuracy", returning("np.sum(a == b), np.mean(a == b)")),
+    "four cells": ("confusion_matrix", returning("tuple(np.ravel(confusion_matrix(a, b))[:4])")),
+}
+
+
+@pytest.mark.parametrize(
+    ("method", "text", "verdict"),
+    [
+        pytest.param(*one, verdict, id=name)
+        for verdict, forms in (
+            ("conforms", CORRECT),
+            ("deviates", FAULTY),
+            ("inconclusive", IN_DOUBT),
+        )
+        for name, one in forms.items()
+    ],
+)
+def test_the_verdict(method, text, verdict):
+    record = check(method, text)
+    assert record.verdict == verdict, account(record) + record.adapter_source
+
+
+@pytest.mark.parametrize(
+    ("stored", "member", "requirement"),
+    [
+        ("self.variance_share = self.kept / {}.sum()", "", "pca.ratios"),
+        ("self.explained_variance = 100 * self.kept / {}.sum()", "", "pca.ratios"),
+        ("", "def explained_variance_ratio_(self): return self.kept / {}.sum()", "pca.ratios"),
+        ("", "evr = property(lambda self: self.kept / {}.sum())", "pca.ratios"),
+        ("self.explained_variance = self.kept * {}.sum() / self.all.sum()", "", "pca.variances"),
+    ],
+)
+def test_variances_and_their_shares_are_read_under_other_names(stored, member, requirement):
+    right, wrong = (
+        check("pca", SPECTRUM.format(stored.format(total), member.format(total)))
+        for total in ("self.all", "self.kept")
+    )
+    assert right.verdict == "conforms", account(right)
+    assert failed(wrong) == {requirement}, account(wrong)
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "self.variance_explained = np.cumsum(self.kept) / self.all.sum()",
+        "self.variance_ratio = np.round(self.kept / self.all.sum(), 2)",
+        "self.variance_lost = 1 - np.cumsum(self.kept) / self.all.sum()",
+        "self.feature_variances = np.var(X, axis=0) / self.all.sum()",
+        "self.explained_variance = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1]",
+    ],
+)
+def test_other_figures_about_variance_are_left_alone(stored):
+    record = check("pca", SPECTRUM.format(stored, ""))
+    assert (record.verdict, record.guesses) == ("conforms", []), account(record)
