@@ -133,6 +133,8 @@ def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
         findings = exam.oracle.judge(case, got, reading, until_failure=True)
         if all_pass(findings) and wrong <= findings.keys():
             return True
+        if not exam.spec.is_repeatable:
+            continue
         mistaken = exam.oracle.reference(case, reading)
         if mistaken.answer.errors.keys() <= got.answer.errors.keys() and same_outputs(
             got, mistaken

@@ -58,6 +58,8 @@ class Spec:
     library: Sequence[str] = ()
     # Time allowed for one fit.
     seconds: float = 10.0
+    # False if no two implementations give the same outputs, so that comparing them names nothing.
+    is_repeatable: bool = True
 
     def __post_init__(self) -> None:
         self.axes = {**AXES, **self.axes}
