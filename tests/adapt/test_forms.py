@@ -67,6 +67,24 @@ def Model(table, max_depth):
 def predict(table, tree):
     return tree[1].predict(table[tree[0]].values)
 """
+ROW_BY_NAME = """
+def Model(table, max_depth):
+    features = table.drop(columns="label")
+    return features.columns, DecisionTreeClassifier(max_depth).fit(features.values, table.label.values)
+def classify(example, tree):
+    return tree[1].predict([[float(example[name]) for name in tree[0]]])[0]
+"""
+ASSIGNS = """
+class Model:
+    def __init__(self, k, n_dimensions):
+        self.k, self.shape = k, (k, n_dimensions)
+    def fit(self, X):
+        self.centroids = KMeans(self.k).fit(X).cluster_centers_.reshape(self.shape)
+        self.labels = np.linalg.norm(X[:, None] - self.centroids, axis=2).argmin(axis=1)
+    def predict(self, point):
+        distances = np.linalg.norm(point.reshape(1, self.shape[1]) - self.centroids, {}, axis=1)
+        return distances.argmin(), distances
+"""
 CENTRES_IN_PLACE = """
 def Model(data, dims):
     data -= data.mean(axis=0)
@@ -97,6 +115,8 @@ CORRECT = {
     "another distance by default": ("knn_classifier", NEIGHBOURS.format("k", "k")),
     "rows centred in place": ("pca", CENTRES_IN_PLACE),
     "columns that must have names": ("decision_tree_classifier", NAMED_COLUMNS),
+    "one row at a time, by name": ("decision_tree_classifier", ROW_BY_NAME),
+    "one point's cluster, and more": ("kmeans", ASSIGNS.format(2)),
     "rows that fit need not be given": ("kmeans", HAS_THE_ROWS.format("X", "X", "X=None", "not X")),
     "a flag where rows might go": ("kmeans", HAS_THE_ROWS.format("X", "X", "plot", "not plot")),
     "rows that default to none": ("kmeans", HAS_THE_ROWS.format("pts=()", "pts", "", "self.k")),
@@ -122,6 +142,7 @@ CORRECT = {
 FAULTY = {
     "a respelt count that is ignored": ("knn_classifier", NEIGHBOURS.format("num_neighbours", 1)),
     "features that are never drawn": ("random_forest_regressor", FOREST.format("d")),
+    "one point's wrong cluster": ("kmeans", ASSIGNS.format(-1)),
     "wrong counts by pair": ("confusion_matrix", returning("Counter(zip(a, a))")),
 }
 IN_DOUBT = {

@@ -208,7 +208,7 @@ FILLERS = {
     THRESHOLD: "0.5",
     "(input|x|data)?shape": "$rows.shape",
     r"(random|rand)?seed|randomstate|(current|curr?)?depth": "0",
-    f"{_COUNT}(features?|feats|inputs?|dims?)|{INPUT_SIZE}|d": "$d",
+    f"{_COUNT}(features?|feats|inputs?|dims?|dimensions?)|{INPUT_SIZE}|d": "$d",
     "(x|features?|input)(cols|columns|names)": "list(range($d))",
     "(y|target|label|class)(col|column)(name|index|idx)?": "$d",
     f"{_COUNT}(classes|class|labels|outputs)|class(num|count)|k|out(put)?(dim|size)": "len(np.unique($labels))",

@@ -7,7 +7,7 @@ import numpy as np
 
 from conformance.child.adapt import layers
 from conformance.child.adapt.links import NONE
-from conformance.child.adapt.places import Finder, Found, Place, shaped
+from conformance.child.adapt.places import Finder, Found, Place, parts, shaped
 from conformance.child.adapt.plan import forwarded, queries
 from conformance.child.adapt.probing import Failed, as_numbers
 from conformance.child.adapt.reading import has_method
@@ -129,7 +129,12 @@ def _own(finder: Finder, found: Found, wanted: Observation) -> tuple[str | None,
     if wanted.holds == "probabilities" and _is_class_one(finder, value):
         return f"by_class({reader}, X_new)", "it gives the probability of class 1 only"
     if wanted.holds == "clusters" and not _keeps_clusters(finder, reader):
-        return None, "it does not assign new rows to the fitted clusters"
+        ways = (part for one in finder.predictions(name) for part in parts(one, fit.value(one)))
+        other = next((one.reader for one in ways if _keeps_clusters(finder, one.reader)), None)
+        return (
+            other,
+            f"it {'assigns' if other else 'does not assign'} new rows to the fitted clusters",
+        )
     letters = (wanted.shape or "").replace("n", "q" if is_query else "n")
     shape = [fit.lengths().get(axis, -1) for axis in letters]
     if (

@@ -119,9 +119,9 @@ class Finder:
         for reader in (one for one in found if "$query" in one):
             if self._may_take_one_row(name, reader):
                 single = reader.replace("$query", "x")
-                answers = self.fit.value(f"[{single} for x in $query]")
+                answers = self.fit.value(f"[{single} for x in $query$each]")
                 for part in parts(single, answers[0] if isinstance(answers, list) else answers):
-                    yield f"[{part.reader} for x in $query]"
+                    yield f"[{part.reader} for x in $query$each]"
 
     def can_answer(self, name: str, aliases: Sequence[str] = ()) -> bool:
         return next(self.predictions(name, aliases), None) is not None

@@ -2,7 +2,8 @@
 
 Expressions are templates. `$n_clusters` is a parameter; `$X`, `$y` and `$query` are the data as
 the candidate takes it; `$rows` and `$labels` are X and y as arrays; `$d` counts its features,
-`$weights` is the shape of a weight vector, and `$table` is X and y in one.
+`$weights` is the shape of a weight vector, and `$table` is X and y in one. `$each` makes a
+loop over the data go by rows.
 """
 
 import inspect
@@ -133,10 +134,13 @@ class Plan:
         targets = "{}" if self.layout == "transposed" and is_kept else targets
         by_class = f"{{c: {rows}[{labels} == c] for c in np.unique({labels})}}"
         table = layout(f"np.c_[{constant(rows)}, {labels}]")
+        if self.layout == "named-columns":
+            table = f"{layout(constant(rows))}.assign(label={labels})"
         return Template(template).substitute(
             names,
             X=layout(constant(rows)) + f".assign(y={labels})" * (self.layout == "named-target"),
             query=layout(constant("X_new")),
+            each=".iloc" * ("DataFrame" in LAYOUTS[self.layout]),
             y=targets.format(labels),
             table=by_class if self.layout == "by-class" else table,
             rows=rows,
