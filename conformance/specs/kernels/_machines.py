@@ -21,6 +21,11 @@ PARAMETERS = (
 # A candidate with no such parameter has a value of its own, which is not ours to guess.
 NEEDS = {"linear": (), "poly": ("degree",), "rbf": ("gamma",)}
 ORIGIN = "self.kernel.origin(X)"
+# The intercept absorbs a constant that is added to the kernel, so a machine cannot tell these apart.
+WIDER_HINTS = {
+    "coef0-outside-power": "The polynomial kernel leaves coef0 out, or adds it after the power is "
+    "taken. It belongs inside: (gamma·⟨a, b⟩ + coef0)^degree."
+}
 
 
 def two_classes(rng: Random, kernel: str, rows: data.Span = (16, 24)) -> Case:
@@ -175,7 +180,7 @@ def kernel_faults(spec: Spec, caught_by: str) -> None:
             f"Kernel = edited_module({functions.MODULE!r}, {tuple(edits.items())!r}).Kernel"
         )
         line = f"from {functions.MODULE} import Kernel"
-        spec.fault(id, hint, {line: replacement}, caught_by=caught_by)
+        spec.fault(id, WIDER_HINTS.get(id, hint), {line: replacement}, caught_by=caught_by)
 
 
 def has_both_classes(case: Case) -> bool:

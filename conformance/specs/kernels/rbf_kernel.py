@@ -32,6 +32,11 @@ spec = shared.kernel_spec(
             {EXPONENT: f"{EXPONENT} ** 2"},
         ),
         (
+            "multiplied-by-variance",
+            "The squared distance is multiplied by σ², as when / (2 * sigma**2) lacks its brackets.",
+            {EXPONENT: "-squared_distances / (4 * gamma)"},
+        ),
+        (
             "cross-term-added",
             "The expanded distance adds 2⟨a, b⟩, where it should subtract it.",
             {DISTANCES: f"{DISTANCES} + 4 * A @ B.T"},
