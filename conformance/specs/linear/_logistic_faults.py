@@ -1,15 +1,17 @@
 """The mistakes that people make in logistic regression."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+import numpy as np
 
 from conformance.kit import Spec, Trial
 from conformance.specs._log_odds import add_log_odds_symptoms
 from conformance.specs.linear._logistic_models import is_binary
+from reference.arrays import Array
 
 ERRORS = "errors = P - self.T"
 PENALTY = "[:, -W.shape[1] :] + self.R @ W"
 SCORES = "as_queries(self, X) @ self.coef_.T + self.intercept_"
-BEST = "self.predict_proba(X).argmax(axis=1)"
 # Newton's method has the right Hessian only for the right gradient, so it needs more steps.
 PATIENT = {
     "newton(loss, start) if": "patient(loss, start) if",
@@ -25,6 +27,16 @@ PATIENT = {
 def fit_logistic(""",
     "if np.isinf(C):": "if False:",
 }
+
+
+def _predicts_by(rule: Callable[[Array], Array], trials: Sequence[Trial]) -> bool:
+    """Say whether a rule on its own probabilities, and not the right one, gives its labels."""
+    binary = [one for one in trials if is_binary(one.case)]
+    P = np.vstack([one.got.probabilities for one in binary])
+    is_larger = np.concatenate([one.got.labels == one.case.y.max() for one in binary])
+    clear = np.abs(P[:, 1] - P[:, 0]) > 1e-3
+    wrong = clear & (is_larger != (P[:, 1] > P[:, 0]))
+    return bool(wrong.any() and (is_larger == rule(P))[clear].all())
 
 
 def add_faults(spec: Spec) -> None:
@@ -115,15 +127,21 @@ def add_faults(spec: Spec) -> None:
         ),
     ]:
         spec.fault(id, hint, edits, caught_by="logistic_regression.optimum", where=is_binary)
-    spec.fault(
+
+    @spec.symptom(
         "threshold-on-log-odds",
         "predict compares the log-odds with 0.5, where it should compare them with 0.",
-        {
-            BEST: "(self.predict_proba(X) * np.exp([0.5] + [0] * (len(self.classes_) - 1))).argmax(axis=1)"
-        },
-        caught_by="logistic_regression.labels",
-        where=is_binary,
     )
+    def threshold_on_log_odds(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+        return _predicts_by(lambda P: P[:, 1] > np.exp(0.5) * P[:, 0], [*failed, *passed])
+
+    @spec.symptom(
+        "least-probable-class",
+        "predict gives the class that predict_proba finds less probable. The columns should "
+        "follow the sorted labels, and predict should take the larger.",
+    )
+    def least_probable_class(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+        return _predicts_by(lambda P: P[:, 1] < P[:, 0], [*failed, *passed])
 
     @spec.symptom(
         "rows-not-normalised",
