@@ -114,6 +114,16 @@ DRAW = "rng.normal(0, np.sqrt(entry_variance(k, d)), (k, d))"
         ("tsne", _tsne_mistakes.ONE_SIDED, "not-symmetrised"),
         (
             "tsne",
+            {
+                **_tsne_mistakes.UNWEIGHTED,
+                "len(Y) / (4 * exaggeration) * gains * gradient": "(gains * gradient).clip(-0.1, 0.1)",
+                **NO_BUDGET,
+            },
+            "forces-not-weighted",
+        ),
+        ("tsne", {"= kl_divergence(P,": "= kl_divergence(4 * P,"}, "affinities-not-normalised"),
+        (
+            "tsne",
             {"pull(P * slope)": "pull(2 * P * slope)", **NO_BUDGET},
             "forces-out-of-proportion",
         ),

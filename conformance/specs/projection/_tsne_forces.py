@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.kit import Case, Outputs
+from conformance.kit import Case, Outputs, Tolerance
 from conformance.kit.variants import edited_module
 from conformance.specs.projection import _tsne_mistakes as mistakes
 from reference.arrays import Array
@@ -19,6 +19,8 @@ MODULE = tsne.__name__
 STEP_SIZES = np.geomspace(25, 1000, 32)
 # At rest under a mistaken objective, a true step cancels at most about 70% of the gradient.
 SWING = 0.25
+SPREAD = Tolerance(1e9, "the true forces fade with distance, so no usual step size gets this far")
+DIVERGENCE = Tolerance(0.02, "it may be approximate, as in Barnes–Hut, or a few steps old")
 
 
 @lru_cache(maxsize=256)
@@ -41,6 +43,10 @@ def runs(Ps: Sequence[Array], got: Outputs) -> Iterator[tuple[Array, Array, Outp
     """Yield each run's P, its embedding moved to the origin, and its outputs."""
     for P, run in zip(Ps, (got, *got.reruns), strict=True):
         yield P, run.embedding - run.embedding.mean(axis=0), run
+
+
+def spread(got: Outputs) -> float:
+    return max(float(np.ptp(run.embedding, axis=0).max()) for run in (got, *got.reruns))
 
 
 def imbalance(attraction: Array, repulsion: Array) -> float:

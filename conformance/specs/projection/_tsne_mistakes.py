@@ -6,6 +6,7 @@ KERNEL = "W = slope = 1 / (1 + squared)"
 DIVERGENCE = "(p * np.log(p / q)).sum()"
 STANDARDISED = {"in X.T": "in (X / (X.std(0) + (X.std(0) == 0))).T"}
 ONE_SIDED = {"(conditional + conditional.T)": "2 * conditional"}
+UNWEIGHTED = {KERNEL: "W, slope = 1 / (1 + squared), np.ones_like(squared)"}
 
 # Each of these moves the points at which the forces balance.
 IN_THE_FORCES = [

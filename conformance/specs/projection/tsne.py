@@ -4,7 +4,6 @@ Neither the final divergence nor the neighbours kept can tell right code from wr
 vary more between local optima than with a mistake.
 """
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -20,7 +19,6 @@ from conformance.kit import (
     Parameter,
     Spec,
     Tolerance,
-    Trial,
     Twin,
     at_most,
     attribute,
@@ -39,16 +37,18 @@ from conformance.specs.projection._tsne_cases import (
     three_clouds,
 )
 from conformance.specs.projection._tsne_forces import (
+    DIVERGENCE,
     MODULE,
+    SPREAD,
     affinities,
     best_rival,
-    imbalance,
     imbalances,
     problems,
     runs,
+    spread,
     swinging,
 )
-from reference.arrays import Array
+from conformance.specs.projection._tsne_symptoms import add_symptoms
 
 LIGHTER = (
     "dof = max(Y.shape[1] - 1, 1); base = 1 / (1 + squared / dof); W = base ** (dof / 2 + 0.5)"
@@ -66,8 +66,6 @@ ROUGH_BALANCE = Tolerance(
 SETTLED = 0.025
 # What a correct run leaves unsettled is noise, which no other objective reduces this many times.
 RIVAL = 5
-SPREAD = Tolerance(1e9, "the true forces fade with distance, so no usual step size gets this far")
-DIVERGENCE = Tolerance(0.02, "it may be approximate, as in Barnes–Hut, or a few steps old")
 
 
 spec = Spec(
@@ -105,11 +103,8 @@ spec = Spec(
     budget=Budget(iterations=(1_000, 2_000, 6_000), steps=(50.0, 10.0), tolerances=(1e-12,)),
     library=("sklearn.manifold.TSNE", "openTSNE", "MulticoreTSNE"),
     seconds=50.0,
+    is_repeatable=False,
 )
-
-
-def spread(got: Outputs) -> float:
-    return max(float(np.ptp(run.embedding, axis=0).max()) for run in (got, *got.reruns))
 
 
 @spec.requirement("tsne.bounded")
@@ -211,42 +206,4 @@ for id, hint, edits in mistakes.IN_THE_DIVERGENCE:
     spec.fault(id, hint, edits, caught_by="tsne.divergence")
 
 
-@spec.symptom(
-    "bounded",
-    "The points fly apart, which the true gradient cannot make them do: check that each "
-    "pair's force has the factor 1 / (1 + ||yᵢ − yⱼ||²).",
-)
-def flies_apart(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    return any(spread(one.got) > SPREAD.value for one in failed)
-
-
-@spec.symptom(
-    "forces-out-of-proportion",
-    "The forces balance only if one is multiplied by a constant: P or Q does not sum to 1, or "
-    "the early exaggeration is never removed.",
-)
-def out_of_proportion(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    """On a run of every failing case, the two forces are parallel but far from equal."""
-
-    def is_parallel(attraction: Array, repulsion: Array) -> bool:
-        factor = np.linalg.norm(attraction) / np.linalg.norm(repulsion)
-        return imbalance(attraction, factor * repulsion) < 0.01 and abs(np.log(factor)) > 0.5
-
-    planar = [one for one in failed if one.case.params["n_components"] == 2]
-    return bool(planar) and all(
-        any(is_parallel(*want.ref.forces(P, Y)) for P, Y, _ in runs(want.derive(affinities), got))
-        for _, got, want in planar
-    )
-
-
-@spec.symptom(
-    "not-symmetrised", "P is the conditional p(j|i) / n: it is not averaged with its transpose."
-)
-def not_symmetrised(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    """Such forces never balance, but kl_divergence_ shows which P was used."""
-    one_sided = edited_module(MODULE, tuple(mistakes.ONE_SIDED.items()))
-    return all(
-        abs(run.divergence - want.ref.kl_divergence(P, Y)) < DIVERGENCE.value / 2
-        for case, got, want in failed
-        for P, Y, run in runs(affinities(case, one_sided), got)
-    )
+add_symptoms(spec)
