@@ -97,3 +97,47 @@ def test_tsne_whose_search_cannot_narrow_the_kernel_deviates():
 def test_pca_that_flips_signs_by_feature_is_named():
     record = judge("pca", edited("pca", {"np.sign(largest)[:, None]": "np.sign(Vt[0])"}))
     assert named(record) == ["signs-flipped-by-feature"], account(record)
+
+
+@pytest.mark.parametrize(
+    ("axes", "diagnosis"),
+    [
+        ("axes[::-1][:k]", "eigenvectors-not-sorted"),
+        ("np.linalg.eigh(np.atleast_2d(np.cov(X.T)))[1][::-1][:k]", "eigenvectors-read-crosswise"),
+    ],
+)
+def test_pca_that_misreads_the_eigenvectors_is_named(axes, diagnosis):
+    record = judge("pca", edited("pca", {"= axes[:k]": f"= {axes}"}))
+    assert named(record) == [diagnosis], account(record)
+
+
+def test_pca_that_keeps_the_smallest_axes_is_named_with_no_variances_to_go_by():
+    edits = {
+        "= axes[:k]": "= axes[::-1][:k]",
+        "self.explained_variance_ =": "_ =",
+        "self.explained_variance_ratio_ =": "_ =",
+    }
+    record = judge("pca", edited("pca", edits))
+    assert named(record) == ["smallest-variances-first"], account(record)
+
+
+def test_kmeans_may_drop_an_emptied_cluster():
+    edits = {"return moved": "return moved[np.unique(labels)]"}
+    record = judge("kmeans", edited("kmeans", edits))
+    assert record.verdict == "conforms", account(record)
+
+
+def test_kmeans_may_not_list_a_spare_centre():
+    spare = "self.cluster_centers_ = np.vstack([self.cluster_centers_, X[0] + 1e6])"
+    record = judge(
+        "kmeans", edited("kmeans", {"self.n_features_in_": f"{spare}; self.n_features_in_"})
+    )
+    assert "kmeans.count" in failed(record), account(record)
+
+
+@pytest.mark.parametrize(("share", "verdict"), [(1e-3, "conforms"), (1e-2, "deviates")])
+def test_a_mixture_may_add_a_small_share_of_each_variance(share, verdict):
+    ridge = f"self.covariances_ += {share} * np.diag(X.var(axis=0))"
+    edits = {"self.n_features_in_ = X": f"{ridge}; self.n_features_in_ = X"}
+    record = judge("gaussian_mixture", edited("gaussian_mixture", edits), diagnose=False)
+    assert record.verdict == verdict, account(record)

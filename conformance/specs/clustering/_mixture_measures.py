@@ -13,6 +13,8 @@ from reference.probability.covariance_matrix import covariance_matrix
 # A component has collapsed when, in some direction, it has under this share of the data's variance.
 COLLAPSED = 2e-3
 CLEAR = 3
+# A ridge may add up to this share of each feature's variance, however correlated the features are.
+RIDGE = 1e-3
 MOMENTS = Tolerance(2e-3, "a small constant, up to 0.2% of the data's variance, may be added")
 STEP = Tolerance(2e-3, "solvers may stop once a step gains under 1e-3 in mean log-likelihood")
 ASTRAY = Tolerance(0.2, "weights one step newer than the means move it by under 0.2 deviations")
@@ -132,7 +134,9 @@ def same_moments(X: Array, before: Mixture, after: Mixture) -> Finding:
     (mean, covariance), (due_mean, due_covariance) = map(moments, (before, after))
     W = whitener(X)
     shift = float(np.linalg.norm(W @ (mean - due_mean)))
-    distortion = np.abs(W @ (covariance - due_covariance) @ W.T).max()
+    surplus = covariance - due_covariance
+    ridge = np.diag(np.diag(surplus).clip(0, RIDGE * X.var(axis=0)))
+    distortion = min(np.abs(W @ rest @ W.T).max() for rest in (surplus, surplus - ridge))
     if shift > distortion:
         return at_most(shift, MOMENTS, "The mixture's mean is not the data's.", mean, due_mean)
     message = "The mixture's covariance is not the data's."

@@ -71,6 +71,8 @@ spec = Spec(
         example("digits", partial(data.named, "digits", rows=40, features=8), n_clusters=4),
     ],
     domain=cases.is_well_posed,
+    # An emptied cluster may be dropped, so the number of centres is for kmeans.count to judge.
+    sizes=lambda case: {"k": -1},
     budget=Budget(iterations=(1_000, 10_000)),
     library=(
         *(
@@ -113,9 +115,10 @@ def count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     k = case.params["n_clusters"]
     used = max(len(np.unique(run.labels)) for run in (got, *got.reruns))
     is_enough = used == k or len(got.reruns) < cases.CLOUDS - 1
+    made = max(used, len(got.centres)) if is_enough and got.has("centres") else used
     return worst(
         holds(
-            used <= k and is_enough, f"{used} clusters are made where {k} are asked for.", used, k
+            made <= k and is_enough, f"{made} clusters are made where {k} are asked for.", made, k
         ),
         holds(names_centres(got), "A label is not the number of a row of the centres.", got.labels),
     )
@@ -213,7 +216,7 @@ def inertia(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 
 def keeps_clusters_apart(case: Case, got: Outputs, want: Expected) -> Finding | None:
-    """With centres to look at, an emptied cluster may stay empty. NaN there fails the form."""
+    """With centres to look at, an emptied cluster may stay empty or go. NaN there fails the form."""
     merged = not got.has("centres") and any(np.ptp(run.labels) == 0 for run in (got, *got.reruns))
     return holds(not merged, "From some starts, all the points end in one cluster.")
 

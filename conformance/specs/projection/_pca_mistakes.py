@@ -39,12 +39,6 @@ FAULTS = [
         "scores",
     ),
     (
-        "only-eigenvalues-sorted",
-        "The eigenvalues are sorted, but the eigenvectors are left in rising order.",
-        {AXES: "self.components_ = axes[::-1][:k]"},
-        "scores",
-    ),
-    (
         "eigenvalues-not-sorted",
         "The eigenvectors are taken in the order that eig returns, which is not sorted.",
         {AXES: f"variances, V = map(np.real, np.linalg.eig({COVARIANCE})); axes = V.T; {AXES}"},
@@ -54,20 +48,6 @@ FAULTS = [
         "eigenvectors-as-rows",
         "Rows of the eigenvector matrix are taken as axes, but the eigenvectors are its columns.",
         {AXES: f"self.components_ = np.linalg.eigh({COVARIANCE})[1][:, ::-1][:k]"},
-        "scores",
-    ),
-    (
-        "eigenvector-rows-sorted",
-        "The eigenvector matrix is sorted by its rows, but the eigenvectors are its columns.",
-        {AXES: f"self.components_ = np.linalg.eigh({COVARIANCE})[1][::-1][:k]"},
-        "scores",
-    ),
-    (
-        "eig-rows-sorted",
-        "Rows of eig's matrix are picked by eigenvalue, but the eigenvectors are its columns.",
-        {
-            AXES: f"w, V = np.linalg.eig({COVARIANCE}); self.components_ = V.real[np.argsort(-w)][:k]"
-        },
         "scores",
     ),
     (

@@ -1,6 +1,5 @@
 """PCA: where the variances differ, everything is unique but the sign of each axis."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -14,7 +13,6 @@ from conformance.kit import (
     Outputs,
     Spec,
     Tolerance,
-    Trial,
     Twin,
     attribute,
     call,
@@ -29,6 +27,7 @@ from conformance.kit import (
 from conformance.kit.observations import N_COMPONENTS
 from conformance.specs.projection import _pca_cases as cases
 from conformance.specs.projection._pca_mistakes import ADD_MEAN, CENTRE, FAULTS, FIT
+from conformance.specs.projection._pca_symptoms import add_symptoms, linear_maps
 from reference.arrays import Array
 
 spec = Spec(
@@ -160,7 +159,7 @@ def inverse(case: Case, got: Outputs, want: Expected) -> Finding:
 def any_best_axes(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Recover the linear map, and compare only what every choice among tied axes shares."""
     Xc = case.X - case.X.mean(axis=0)
-    ours, theirs = (np.linalg.lstsq(Xc, one, rcond=None)[0] for one in (want.scores, got.scores))
+    ours, theirs = linear_maps(case, got, want)
     is_linear = np.ptp(got.scores - Xc @ theirs, axis=0).max() < 1e-3 * np.ptp(want.scores)
     return worst(
         holds(is_linear, "The scores are not a linear function of the rows.", got.scores),
@@ -248,20 +247,4 @@ for id, divisor, ddof in [("standardised", "n", 0), ("standardised-unbiased", "n
 
 for id, hint, edits, caught_by in FAULTS:
     spec.fault(id, hint, edits, caught_by=f"pca.{caught_by}")
-
-
-@spec.symptom(
-    "signs-flipped-by-feature",
-    "The axes' entries have the right sizes but not the right signs: a sign rule must flip "
-    "whole axes, not features.",
-)
-def signs_flipped_by_feature(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    def has_wrong_signs_only(case: Case, got: Outputs, want: Expected) -> bool:
-        Xc = case.X - case.X.mean(axis=0)
-        ours, theirs = (np.linalg.lstsq(Xc, one)[0] for one in (want.scores, got.scores))
-        is_turned = np.abs((ours * theirs).sum(axis=0)).min() < 1 - 1e-6
-        return bool(is_turned and np.allclose(np.abs(theirs), np.abs(ours), atol=1e-3))
-
-    # With no more rows than features, the scores do not determine the axes.
-    tall = [one for one in failed if len(one.case.X) > one.case.X.shape[1]]
-    return bool(tall) and all(has_wrong_signs_only(*one) for one in tall)
+add_symptoms(spec)
