@@ -85,6 +85,14 @@ class Model:
         distances = np.linalg.norm(point.reshape(1, self.shape[1]) - self.centroids, {}, axis=1)
         return distances.argmin(), distances
 """
+NEVER_RUN = """
+class Model:
+    def __init__(self, X, k):
+        self.pi, self.mu = np.full(k, 1 / k), X[:k]
+        self.sigma = np.stack([np.eye(X.shape[1])] * k)
+    def run(self, schedule):
+        raise KeyError(schedule)
+"""
 CENTRES_IN_PLACE = """
 def Model(data, dims):
     data -= data.mean(axis=0)
@@ -148,6 +156,7 @@ FAULTY = {
 IN_DOUBT = {
     "a vague count that is ignored": ("knn_classifier", NEIGHBOURS.format("k", 1)),
     "a function that may be another": ("ridge", TAKES_A_FUNCTION.format("1")),
+    "starting values": ("gaussian_mixture", NEVER_RUN),
     "one of two numbers": ("accuracy", returning("np.sum(a == b), np.mean(a == b)")),
     "four cells": ("confusion_matrix", returning("tuple(np.ravel(confusion_matrix(a, b))[:4])")),
 }

@@ -8,7 +8,7 @@ from conformance.child.adapt.arguments import link
 ITERATIONS = "max_iters n_iters n_iterations max_iterations epochs maxiter max_steps n_iter iter"
 PENALTIES = "reg_factor lmbda alpha lambda_param l2_lambda l2 l"
 ROWS = [
-    ("logistic_regression", "learning_rate", 0.1, "lr eta step_size"),
+    ("logistic_regression", "learning_rate", 0.1, "lr eta eta0 step_size"),
     ("logistic_regression", "max_iter", 100, ITERATIONS),
     ("kmeans", "max_iter", 100, ITERATIONS),
     ("logistic_regression", "tol", 1e-3, "tolerance convergence_tolerance epsilon thresh"),

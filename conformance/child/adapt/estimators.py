@@ -37,6 +37,10 @@ def search(shapes: Shapes) -> Outcome:
         is_whole_fit = names.is_like(shape.trainer, names.WHOLE_FIT)
         if last.found and not is_whole_fit and shape.trainer and not shape.plan.rebuilds:
             last.found.needs_proof = True
+        if last.found and not shape.trainer and any(one.failure for one in tried):
+            # What the constructor left may be no more than starting values.
+            last.found.needs_proof = True
+            last.found.score *= bool(last.found.readers)
         # A fit that raises is the candidate's failure, and no reason to call its helpers instead.
         if last.found or (last.failure and is_whole_fit):
             break
@@ -118,7 +122,8 @@ def _is_worth_trying(plan: Plan, best: Outcome) -> bool:
     would_hide = plan.coding == "one-hot" and best.plan.coding == "0/1"
     if not best.found or (plan.layout == "transposed" and _is_unproven_projection(best)):
         return True
-    return plan.layout == best.plan.layout and not would_hide
+    # Arrays are the contract's. Any other layout that gives a wrong answer may have run by chance.
+    return (plan.layout == best.plan.layout or best.plan.layout != "arrays") and not would_hide
 
 
 def _is_unproven_projection(outcome: Outcome) -> bool:

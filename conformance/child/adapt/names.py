@@ -26,7 +26,9 @@ KNOBS = {
         f"{_COUNT}(train(ing)?|em|gd)?(iter|iteration|itr|epoch|step|sweep|it)s?(max|count|num|limit)?",
         f"{_COUNT}(passes|cycles|rounds|loops|updates)",
     ),
-    "learning_rate": ("(init(ial)?)?(lr|learn(ing)?rate|lrate|eta|step(size|length)|rate)(init)?",),
+    "learning_rate": (
+        "(init(ial)?)?(lr|learn(ing)?rate|lrate|eta|step(size|length)|rate)(init|0)?",
+    ),
     "tol": (
         "(conv(ergence)?|stop(ping)?)?(tol|tolerance)",
         "(conv(ergence)?|stop(ping)?)(thresh|threshold|eps|epsilon)",
