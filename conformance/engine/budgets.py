@@ -11,6 +11,8 @@ from conformance.record import Level
 MAX_CLIMBS = 10
 # A requirement is given up on once the solver is still moving on this many of its cases.
 MAX_MOVING = 2
+# The CPU time for all larger budgets together, in units of the limit on one fit.
+ALLOWANCE = 12
 
 
 def raise_budgets(exam: Examination) -> None:
@@ -50,7 +52,8 @@ def _pursue(exam: Examination, climber: Climber) -> set[str | None]:
         pilots = [
             one for one in pending() if visits[one] < 2 and moving[one.situation] < MAX_MOVING
         ]
-        if not pilots or None in stalled or moving[None] == MAX_MOVING:
+        is_over = None in stalled or moving[None] == MAX_MOVING or _seconds_left(exam) <= 0
+        if not pilots or is_over:
             break
         pilot = pilots[0]
         # The conventions are not known until something has converged, so at first any will do.
@@ -76,6 +79,8 @@ def _reach(exam: Examination, climber: Climber, reading: Reading) -> bool:
         if not pending:
             exam.choose_reading()
             return True
+        if _seconds_left(exam) <= 0:
+            break
         # A case that has been climbed before costs little to climb again.
         pilot = max(pending, key=lambda case: case in climber.tried)
         ending, found = climber.climb(pilot, reading)
@@ -101,6 +106,10 @@ def _pending(exam: Examination, reading: Reading, *levels: Level) -> list[Case]:
     return [case for case in exam.cases(*levels) if curable(exam, exam.best(case, reading)[1])]
 
 
+def _seconds_left(exam: Examination) -> float:
+    return ALLOWANCE * exam.candidate.seconds - exam.candidate.seconds_on_budgets
+
+
 def _retry(exam: Examination, pilot: Case, found: Attempt, cases: list[Case]) -> None:
     """Give every case the budget that was found on the pilot."""
 
@@ -109,7 +118,8 @@ def _retry(exam: Examination, pilot: Case, found: Attempt, cases: list[Case]) ->
 
     if is_new(pilot):
         exam.add(pilot, found)
-    others = list(filter(is_new, dict.fromkeys(cases)))
+    affordable = int(max(_seconds_left(exam), 0) / max(found.got.cpu_seconds, 1e-3))
+    others = list(filter(is_new, dict.fromkeys(cases)))[:affordable]
     results = exam.candidate.run(
         others, found.knobs, lambda done: exam.options.progress("larger budgets", done, len(others))
     )

@@ -35,6 +35,7 @@ class Candidate:
         self.spec, self.source, self.seconds = spec, source, seconds
         self.used: set[str] = set()
         self.changed_inputs: set[str] = set()
+        self.seconds_on_budgets = 0.0
         # If set, each case has a new process, in which only these cases have been run.
         self.history: list[Case] | None = None
         self._launcher = launcher
@@ -106,6 +107,9 @@ class Candidate:
                 answers.append(Answer(failure=Raised(lost.kind, lost.message)))
             answers += answers[-1:] * (len(jobs[case]) - len(answers))
             results[waiting.popleft()] = outputs_of(self.spec, case, answers)
+            if knobs:
+                is_lost = _is_costly(answers[-1])
+                self.seconds_on_budgets += seconds if is_lost else results[case].cpu_seconds
             progress(len(results))
             if _is_costly(answers[-1]):
                 self._stop()

@@ -12,7 +12,8 @@ from conformance.record import LEVELS, RequirementResult
 FAILED = ("fail", "crash", "timeout")
 STILL_MOVING = (
     "The solver was still short of the optimum, and not seen to stall, at the largest budget "
-    "tried. A larger step or more iterations, given with --set, would settle it."
+    "tried. A larger step or more iterations, given with --set, or a longer --timeout would "
+    "settle it."
 )
 
 

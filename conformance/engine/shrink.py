@@ -104,7 +104,7 @@ class Shrinker:
             return False
         got, findings = exam.try_case(case, self.knobs)
         self._calls -= 1
-        self._seconds -= sum(one.answer.cpu_seconds for one in (got, *got.reruns))
+        self._seconds -= got.cpu_seconds
         if got.form.outcome == "timeout":
             self._seconds = 0
         finding = findings.get(self._judge)

@@ -66,6 +66,11 @@ class Outputs:
         return worst(*self.problems.values(), *(rerun.form for rerun in self.reruns)) or PASSED
 
     @property
+    def cpu_seconds(self) -> float:
+        """The time that all its runs took."""
+        return sum(one.answer.cpu_seconds for one in (self, *self.reruns))
+
+    @property
     def raised(self) -> bool:
         """Whether a call raised an exception, as a candidate that declines a case does."""
         raised = [self.answer.failure, *self.answer.errors.values()]

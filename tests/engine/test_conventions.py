@@ -62,6 +62,13 @@ def test_short_defaults_conform_and_are_reported():
     assert "The defaults fall short" in record.notes[0]
 
 
+def test_a_solver_whose_budgets_take_too_long_is_not_failed(monkeypatch):
+    monkeypatch.setattr("conformance.engine.budgets.ALLOWANCE", 1e-6)
+    record = judge("ridge", descent())
+    assert record.verdict == "inconclusive", account(record)
+    assert "--timeout" in record.summary
+
+
 def test_a_default_step_that_diverges_is_no_fault_either():
     record = judge(
         "ridge", descent(("learning_rate=1e-3, max_iter=50", "learning_rate=9, max_iter=500"))
