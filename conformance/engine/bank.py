@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from conformance import cache, wire
-from conformance.kit.case import Case, CaseSource, Random
+from conformance.kit.case import SMALL_SEEDS, Case, CaseSource, Random
 from conformance.kit.spec import Spec
 
 DRAWS = 200
@@ -95,8 +95,8 @@ def draw_case(spec: Spec, source: CaseSource, number: int, rng: Random) -> Case:
     for _ in range(DRAWS if source.is_random else 1):
         case = source.draw(rng, number).replace(seed=int(rng.integers(2**31 - 2**16)))
         if any(one.name == "random_state" for one in spec.interface.parameters):
-            # People's seeds are small, and their code may multiply one to make others.
-            case = case.with_params(random_state=case.params.get("random_state", case.seed % 2**16))
+            small = case.seed % SMALL_SEEDS
+            case = case.with_params(random_state=case.params.get("random_state", small))
         if is_well_posed(spec, case):
             return case
     raise ValueError(f"{spec.id}: the source {source.name!r} gives no case inside the domain")

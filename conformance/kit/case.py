@@ -18,6 +18,8 @@ Random: TypeAlias = "np.random.Generator"
 
 # What the axes of the usual inputs count: n rows, d features, q and r queries, k clusters.
 AXES = {"X": "nd", "y": "n", "X_new": "qd", ASKED_FIRST: "rd", "init": "kd"}
+# random_state stays below this. People's seeds are small, and their code may multiply one.
+SMALL_SEEDS = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ class Case:
             data = {name: rerun.get(name, value) for name, value in self.data.items()}
             params = {name: value for name, value in rerun.items() if name not in (*data, "seed")}
             if "seed" in rerun and "random_state" in self.params:
-                params["random_state"] = rerun["seed"]
+                params["random_state"] = rerun["seed"] % SMALL_SEEDS
             seed = rerun.get("seed", self.seed)
             runs.append(self.replace(data=data, params=self.params | params, seed=seed, reruns=()))
         return runs

@@ -28,7 +28,7 @@ class mlp_classifier(Linear):
     def predict_proba(self, X): return self.outputs(X)
     def predict(self, X): return self.classes[self.outputs(X).argmax(axis=1)]
 """
-UNSEEDED = {"default_rng(self.random_state)": "default_rng()"}
+UNREPEATABLE = {"default_rng(self.random_state)": "default_rng(__import__('secrets').randbits(32))"}
 
 
 @both
@@ -48,7 +48,7 @@ def test_the_report_says_when_the_gradient_was_not_checked(method):
         assert record.verdict == "conforms", account(record)
         return any("gradient was not checked" in note for note in record.notes)
 
-    assert admits_it(judge(method, edited(method, UNSEEDED)))
+    assert admits_it(judge(method, edited(method, UNREPEATABLE)))
     assert not admits_it(judge(method, edited(method, {})))
 
 

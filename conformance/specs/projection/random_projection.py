@@ -54,10 +54,10 @@ def many_seeds(rng: Random) -> Case:
 
 
 def repeated(rng: Random) -> Case:
-    """Fit again: unchanged, to other rows, and with another seed."""
-    seed = int(rng.integers(2**31))
-    reruns: list[Data] = [{}, {"X": rows(rng)["X"]}, {"seed": seed}]
-    return Case({**rows(rng), "is_repeated": True}, reruns=reruns)
+    """Fit again: unchanged, to other rows, and with nothing changed but random_state."""
+    first = int(rng.integers(1, 1000))
+    reruns: list[Data] = [{}, {"X": rows(rng)["X"]}, {"random_state": first + 1}]
+    return Case({**rows(rng), "is_repeated": True}, {"random_state": first}, reruns=reruns)
 
 
 spec = Spec(
