@@ -106,6 +106,8 @@ class _Painter:
         return Picture(caption, *panels)
 
     def clusters(self) -> Picture | None:
+        # A case can fail in a way that no single point shows.
+        self.cases.sort(key=lambda case: not self._failing_rows(case, case.X[:, 0], "clusters"))
         found = self._per_row(lambda one: one.holds == "clusters")
         if not found:
             return None

@@ -231,7 +231,7 @@ for id, hint, edits, caught_by in FAULTS:
     spec.fault(id, hint, edits, caught_by=f"dbscan.{caught_by}")
 spec.fault(
     "identical-rows-not-counted",
-    "Rows at distance 0 are taken for the point itself, so its duplicates are not counted.",
+    "The duplicates of a row are not counted among its neighbours, though they lie at distance 0.",
     {WITHIN: f"({WITHIN}) & ((squared > 0) | np.eye(len(X), dtype=bool))"},
     caught_by="dbscan.identical-rows",
 )

@@ -120,7 +120,8 @@ def moments(case: Case, got: Outputs, want: Expected) -> Finding | None:
 @spec.requirement(
     "gaussian_mixture.fixed-point",
     converges=True,
-    alone="It ends before EM has settled: the loop stops too early, or a step inside it is not EM's.",
+    alone="One more step of EM would still change the fit: the loop stops too early, or a step "
+    "inside it is not EM's.",
     essential="Expose weights_, means_ and covariances_, from a fit in which no component collapses.",
 )
 def fixed_point(case: Case, got: Outputs, want: Expected) -> Finding | None:
