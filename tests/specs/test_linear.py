@@ -3,7 +3,7 @@
 import pytest
 
 from conformance.messages import Source
-from tests.checking import account, failed, judge
+from tests.checking import account, failed, from_text, judge
 
 
 @pytest.mark.parametrize(
@@ -36,3 +36,20 @@ def test_a_neighbour_deviates(method, neighbour):
 )
 def test_stress_finds_where_scikit_learn_goes_wrong(method, twin, requirement):
     assert f"{method}.{requirement}" in failed(judge(method, twin, level="stress"))
+
+
+@pytest.mark.parametrize("row", ["0", "len(X) - 1"])
+def test_a_perceptron_may_overlook_no_row(row):
+    text = f"""
+import numpy as np
+class Model:
+    def fit(self, X, y):
+        if set(y) != {{0, 1}}:
+            raise ValueError("labels must be 0 and 1")
+        A, self.w = np.c_[X, np.ones(len(X))] * (2 * y - 1)[:, None], np.zeros(X.shape[1] + 1)
+        while set(wrong := np.flatnonzero(A @ self.w <= 0)) - {{{row}}}:
+            self.w += A[wrong[0]]
+    def predict(self, X):
+        return (X @ self.w[:-1] + self.w[-1] > 0) * 1
+"""
+    assert "perceptron.row-order" in failed(judge("perceptron", from_text(text)))

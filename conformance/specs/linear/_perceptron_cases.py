@@ -37,6 +37,15 @@ def in_many_orders(rng: Random) -> Case:
     return Case({name: drawn[name] for name in ("X", "y", "through_origin")}, reruns=reruns)
 
 
+def lone_row(rng: Random) -> Case:
+    """One class has a single row, which comes first and then last. It must not be overlooked."""
+    drawn = two_sides(rng)
+    X, y = drawn["X"], drawn["y"]
+    rows = np.r_[np.flatnonzero(y == 1)[0], np.flatnonzero(y == 0)]
+    first, last = ({"X": X[order], "y": y[order]} for order in (rows, rows[::-1]))
+    return Case({**first, "through_origin": False}, reruns=[last])
+
+
 def corners(rng: Random, count: int) -> Data:
     """With four, a model that never predicts one class shows that it is no two-class model."""
     y = data.unbalanced_labels(rng, 24, count)

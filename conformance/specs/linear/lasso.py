@@ -1,5 +1,7 @@
 """The lasso: with independent columns the minimiser is unique, so predictions are compared."""
 
+from functools import partial
+
 import numpy as np
 
 from conformance.kit import (
@@ -33,6 +35,15 @@ def sparse_truth(rng: Random) -> Data:
     }
 
 
+def one_way(rng: Random, sign: int) -> Data:
+    """Both weights move the same way at every step, which fools a stopping rule with no abs."""
+    Z = np.linalg.qr(rng.normal(size=(16, 2)))[0] * 4
+    Z[:, 1] = 0.8 * Z[:, 1] - 0.6 * Z[:, 0]
+    X = data.skew(rng, Z, stretch=1.2)
+    y = 3 * sign * Z.sum(axis=1) + 2 + rng.normal(0, 0.1, len(X))
+    return {"X": X, "y": data.on_grid(y), "X_new": data.queries(rng, X)}
+
+
 def useless_alpha(case: Case) -> float:
     """Return the least alpha at which every weight is zero."""
     return float(
@@ -63,6 +74,7 @@ spec = Spec(
         generated(penalty.few_rows, 5, alpha=[0.8, 0.3, 3.0, 6.0, 0.1]),
         generated(data.regression, 3, alpha=[0.2, 0.5, 0.05]),
         generated(sparse_truth, 6, alpha=[0.1, 2.0, 0.25, 0.15, 4.0, 0.05]),
+        *(generated(partial(one_way, sign=sign), 1, alpha=[0.1]) for sign in (-1, 1)),
         generated(nothing_survives, 1),
         example(
             "digits",
@@ -167,6 +179,11 @@ for id, hint, edits in [
         "watches-last-coordinate",
         "The stopping rule looks only at the last coordinate, so it stops while others still move.",
         {"Xc @ (w - before)": "(w - before)[-1:]"},
+    ),
+    (
+        "signed-stopping-rule",
+        "The stopping rule lacks an absolute value, so it stops while the weights are falling.",
+        {"np.linalg.norm(Xc @ (w - before))": "(w - before).max()"},
     ),
     (
         "own-term-not-restored",

@@ -152,6 +152,7 @@ spec.situation(
     "edge",
     "It separates the classes in whatever order the rows come.",
     generated(cases.in_many_orders, 2),
+    generated(cases.lone_row, 3),
     judged_by=["perceptron.separates"],
 )
 spec.situation(

@@ -83,7 +83,7 @@ def zero_is_no_leaf(failed: Trials, passed: Trials) -> bool:
 SYMPTOMS: list[tuple[str, str, Shows]] = [
     (
         "stops-too-soon",
-        "The splits that are made are right, but some nodes that could still be improved are left as leaves: look at the stopping rule.",
+        "The splits that are made are right, but some nodes that could still be improved are left as leaves: look at the stopping rule, and at what happens when a split leaves one side empty.",
         stops_too_soon,
     ),
     (
