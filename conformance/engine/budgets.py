@@ -52,7 +52,7 @@ def _pursue(exam: Examination, climber: Climber) -> set[str | None]:
         pilots = [
             one for one in pending() if visits[one] < 2 and moving[one.situation] < MAX_MOVING
         ]
-        is_over = None in stalled or moving[None] == MAX_MOVING or _seconds_left(exam) <= 0
+        is_over = None in stalled or moving[None] == MAX_MOVING or _is_out_of_time(exam)
         if not pilots or is_over:
             break
         pilot = pilots[0]
@@ -79,7 +79,7 @@ def _reach(exam: Examination, climber: Climber, reading: Reading) -> bool:
         if not pending:
             exam.choose_reading()
             return True
-        if _seconds_left(exam) <= 0:
+        if _is_out_of_time(exam):
             break
         # A case that has been climbed before costs little to climb again.
         pilot = max(pending, key=lambda case: case in climber.tried)
@@ -106,8 +106,8 @@ def _pending(exam: Examination, reading: Reading, *levels: Level) -> list[Case]:
     return [case for case in exam.cases(*levels) if curable(exam, exam.best(case, reading)[1])]
 
 
-def _seconds_left(exam: Examination) -> float:
-    return ALLOWANCE * exam.candidate.seconds - exam.candidate.seconds_on_budgets
+def _is_out_of_time(exam: Examination) -> bool:
+    return exam.candidate.seconds_on_budgets >= ALLOWANCE * exam.candidate.seconds
 
 
 def _retry(exam: Examination, pilot: Case, found: Attempt, cases: list[Case]) -> None:
@@ -118,11 +118,11 @@ def _retry(exam: Examination, pilot: Case, found: Attempt, cases: list[Case]) ->
 
     if is_new(pilot):
         exam.add(pilot, found)
-    affordable = int(max(_seconds_left(exam), 0) / max(found.got.cpu_seconds, 1e-3))
-    others = list(filter(is_new, dict.fromkeys(cases)))[:affordable]
-    results = exam.candidate.run(
-        others, found.knobs, lambda done: exam.options.progress("larger budgets", done, len(others))
-    )
-    for case, got in results.items():
+    others = list(filter(is_new, dict.fromkeys(cases)))
+    for done, case in enumerate(others, start=1):
+        if _is_out_of_time(exam):
+            break
+        got = exam.candidate.run([case], found.knobs)[case]
+        exam.options.progress("larger budgets", done, len(others))
         if got.form.outcome != "timeout":
             exam.add(case, Attempt(got, found.knobs))
