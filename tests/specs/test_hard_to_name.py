@@ -126,3 +126,31 @@ def test_a_perceptron_with_a_score_per_class_is_held_to_its_attributes():
 def test_accuracy_from_the_four_counts_is_narrow_but_right():
     record = judge("accuracy", from_text(TWO_CLASS_ACCURACY), level="core")
     assert (record.verdict, len(record.declined)) == ("conforms", 1), account(record)
+
+
+@pytest.mark.parametrize(
+    ("method", "text", "replacement", "diagnosis"),
+    [
+        (
+            "logistic_regression",
+            "return np.exp(log_probabilities(scores))",
+            "return np.exp(log_probabilities(1 / (1 + np.exp(-scores)) if scores.shape[1] > 2 else scores))",
+            "softmax-of-sigmoids",
+        ),
+        (
+            "gaussian_mixture",
+            "self.covariances_ = mixture",
+            "self.covariances_ = *mixture[:2], mixture[2][::-1]",
+            "covariances-out-of-order",
+        ),
+        (
+            "pca",
+            "= axes[:k]",
+            "= axes[:k] * (variances[:k, None] ** 0.5 if X.shape[1] > len(X) else 1)",
+            "wide-axes-not-unit",
+        ),
+    ],
+)
+def test_a_mistake_is_named_by_its_symptom(method, text, replacement, diagnosis):
+    record = judge(method, edited(method, {text: replacement}))
+    assert named(record) == [diagnosis], account(record)

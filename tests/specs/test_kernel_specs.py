@@ -78,6 +78,12 @@ class Rest(OneVsRest):
     __init__ = Pairs.__init__
 class Claims(Rest):
     def predict(self, X): return self.classes_[(self.decision_function(X) > 0).argmax(axis=1)]
+class OneSided(Pairs):
+    def predict(self, X):
+        votes = np.zeros((len(X), len(self.classes_)))
+        for (_, second), model in zip(self.pairs_, self.estimators_):
+            votes[:, second] += model.decision_function(X) > 0
+        return self.classes_[votes.argmax(axis=1)]
 class LosesLast(Pairs):
     def predict(self, X):
         return self.classes_[self.tally(X)[0][:, : max(2, len(self.classes_) - 1)].argmax(axis=1)]
@@ -103,6 +109,11 @@ def test_an_svm_that_compares_claims_is_caught_on_three_classes():
     record = judge("svm", from_text(WRAPPED, "Claims"))
     assert "svm.three-classes" in failed(record), account(record)
     assert named(record) == ["first-claim-wins"], account(record)
+
+
+def test_an_svm_whose_duels_reward_one_side_is_named():
+    record = judge("svm", from_text(WRAPPED, "OneSided"))
+    assert named(record) == ["votes-one-sided"], account(record)
 
 
 @pytest.mark.parametrize("name", ["LosesLast", "LinearLosesLast"])

@@ -102,6 +102,9 @@ FAULTS = [
     ),
 ]
 
+SIZE_UPDATED_FIRST = {
+    SHARE: f'1 / (2 - {SHARE}) if self.linkage == "average" else {SHARE}',
+}
 ZEROS_SKIPPED = {
     "return self.gaps": "return np.where(self.gaps > 0, self.gaps, np.inf)",
     f"{SIZES} * self.gaps": f"{SIZES} * np.where(self.gaps > 0, self.gaps, np.inf)",

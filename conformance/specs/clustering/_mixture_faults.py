@@ -1,6 +1,7 @@
 """Other models, and known mistakes, as edits to the reference mixture."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -152,9 +153,28 @@ def is_squared(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     return len(left) > 3 and bool(sum(left) < 0.15 * sum(missing))
 
 
+def covariances_out_of_order(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """Each fit is a fixed point in some order of its covariances, and several only in another."""
+    moved = 0
+    for case, got, want in failed:
+        if found := measures.sound_mixture(case, got, want):
+            orders = permutations(found.covariances)
+            tried = [found._replace(covariances=np.array(order)) for order in orders]
+            steps = [measures.step_length(one, want.ref.em_step(case.X, one)[0]) for one in tried]
+            if not min(steps) <= measures.STEP.value:
+                return False
+            moved += steps[0] > 10 * measures.STEP.value
+    return moved > 1
+
+
 def add_variants(spec: Spec) -> None:
     for id, text, edits in COVARIANCE_TYPES:
         spec.convention(id, text, axis="covariance", accepted=False, edits=edits)
     for id, hint, edits, caught_by in FAULTS:
         spec.fault(id, hint, edits, caught_by=f"gaussian_mixture.{caught_by}")
     spec.symptom("responsibilities-squared", SQUARED_HINT)(is_squared)
+    spec.symptom(
+        "covariances-out-of-order",
+        "The covariances are in another order than the weights and the means: if the components "
+        "are sorted, sort all three alike.",
+    )(covariances_out_of_order)

@@ -28,7 +28,11 @@ from conformance.kit import (
 )
 from conformance.kit.observations import N_CLUSTERS
 from conformance.specs.clustering import _merges as merges
-from conformance.specs.clustering._agglomerative_faults import FAULTS, ZEROS_SKIPPED
+from conformance.specs.clustering._agglomerative_faults import (
+    FAULTS,
+    SIZE_UPDATED_FIRST,
+    ZEROS_SKIPPED,
+)
 from conformance.specs.clustering._exposing import exposing
 from reference.clustering.agglomerative import LINKAGES, AgglomerativeClustering
 
@@ -188,6 +192,12 @@ for id, text, height in [
 
 for id, hint, edits, _ in FAULTS:
     spec.fault(id, hint, edits, caught_by="agglomerative.partition")
+spec.fault(
+    "size-updated-first",
+    "Average linkage weights the first cluster by its size after the merge: update the sizes last.",
+    SIZE_UPDATED_FIRST,
+    caught_by="agglomerative.partition",
+)
 spec.fault(
     "identical-rows-not-merged",
     "Pairs at distance 0 are skipped along with the diagonal, so identical rows are not merged first.",

@@ -230,6 +230,24 @@ spec.convention(
 for id, hint, edits, caught_by in FAULTS:
     spec.fault(id, hint, edits, caught_by=f"dbscan.{caught_by}")
 spec.fault(
+    "border-points-bridge-clusters",
+    "Clusters that share a border point are joined, but only core points link a cluster together.",
+    {
+        EXPAND: "frontier.extend(reached)",
+        "cluster = 0": "cluster, near = 0, near & (is_core | is_core[:, None])",
+    },
+    caught_by="dbscan.clusters",
+)
+spec.fault(
+    "stricter-when-expanding",
+    "min_samples neighbours are enough to start a cluster, but more are needed to pass it on: use ≥ in both places.",
+    {
+        "return near.sum": "global least; least = min_samples; return near.sum",
+        EXPAND: "frontier.extend(reached[near[reached].sum(axis=1) > least])",
+    },
+    caught_by="dbscan.noise",
+)
+spec.fault(
     "identical-rows-not-counted",
     "The duplicates of a row are not counted among its neighbours, though they lie at distance 0.",
     {WITHIN: f"({WITHIN}) & ((squared > 0) | np.eye(len(X), dtype=bool))"},

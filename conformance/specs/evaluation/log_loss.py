@@ -176,6 +176,16 @@ for id, hint, edits in [
         {LOSSES: f"{LOSSES} * len(y) / 2 / np.where(y == 1, y.sum(), len(y) - y.sum())"},
     ),
     (
+        "only-first-term-averaged",
+        "Only the term y·ln p is divided by n: put brackets around both terms.",
+        {"losses.mean()": "(losses / np.where(y == 1, len(y), 1)).sum()"},
+    ),
+    (
+        "only-second-term-averaged",
+        "Only the term (1 − y)·ln(1 − p) is divided by n: put brackets around both terms.",
+        {"losses.mean()": "(losses / np.where(y == 1, 1, len(y))).sum()"},
+    ),
+    (
         "classes-averaged-apart",
         "Each class's losses are averaged on their own, and the two averages are added.",
         {"losses.mean()": "(losses / np.where(y == 1, y.sum(), len(y) - y.sum())).sum()"},

@@ -113,3 +113,12 @@ def is_first_claim(case: Case, got: Outputs, want: Expected) -> bool:
     is_clear = np.abs(rest).min(axis=1) > SLACK.value / 10
     first = np.unique(case.y)[(rest > 0).argmax(axis=1)]
     return np.array_equal(got.winners[is_clear], first[is_clear])
+
+
+def is_one_sided_vote(case: Case, got: Outputs, want: Expected, side: Any) -> bool:
+    """Say whether each label has the most wins in one triangle of the table of duels."""
+    pairs = duels(case, want.ref, want.follows("mean-loss"))
+    is_clear = np.abs(pairs).min(axis=(1, 2)) > SLACK.value / 10
+    votes = side(np.isfinite(pairs) & (pairs > 0)).sum(axis=2)
+    voted = np.unique(case.y)[votes.argmax(axis=1)]
+    return is_clear.mean() > 0.5 and np.array_equal(got.winners[is_clear], voted[is_clear])

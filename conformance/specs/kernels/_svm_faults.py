@@ -74,6 +74,12 @@ def first_claim_wins(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     return all(several.is_multiclass(one.case) and several.is_first_claim(*one) for one in failed)
 
 
+def votes_one_sided(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    return all(several.is_multiclass(one.case) for one in failed) and any(
+        all(several.is_one_sided_vote(*one, side) for one in failed) for side in (np.tril, np.triu)
+    )
+
+
 def class_never_predicted(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
     return any(
         all(end(one.case.y) not in one.got.winners for one in failed) for end in (np.min, np.max)
@@ -104,6 +110,11 @@ def add_faults(spec: Spec) -> None:
         "With three classes the models' yes-or-no answers are compared, not their decision values, "
         "so the first class wins where none or several say yes.",
     )(first_claim_wins)
+    spec.symptom(
+        "votes-one-sided",
+        "In one-vs-one, only one class of each pair can get its vote: when that class loses, the "
+        "vote must go to the other.",
+    )(votes_one_sided)
     spec.symptom(
         "class-never-predicted",
         "With more than two classes, the first or the last is never predicted: check the loops' ends.",

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from conformance.kit import Spec, Trial
+from conformance.kit import Case, Outputs, Spec, Trial
 from conformance.specs._log_odds import add_log_odds_symptoms
 from conformance.specs.linear._logistic_models import is_binary
 from reference.arrays import Array
+from reference.linear.logistic import log_probabilities
+from reference.linear.sigmoid import sigmoid
 
 ERRORS = "errors = P - self.T"
 PENALTY = "[:, -W.shape[1] :] + self.R @ W"
@@ -154,3 +156,16 @@ def add_faults(spec: Spec) -> None:
         )
 
     add_log_odds_symptoms(spec, "the intercept")
+
+    @spec.symptom(
+        "softmax-of-sigmoids",
+        "With more than two classes, the softmax is applied to the sigmoids of the scores. Apply "
+        "it to the scores themselves, or for one-vs-rest divide the sigmoids by their sum.",
+    )
+    def softmax_of_sigmoids(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+        def implied(case: Case, got: Outputs) -> Array:
+            return np.exp(log_probabilities(sigmoid(case.X_new @ got.coef.T + got.intercept)))
+
+        return not any(is_binary(one.case) for one in failed) and all(
+            np.allclose(got.probabilities, implied(case, got), atol=1e-5) for case, got, _ in failed
+        )

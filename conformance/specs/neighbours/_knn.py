@@ -72,6 +72,13 @@ FAULTS = [
         {DISTANCE: "np.sqrt((differences**2).sum(axis=2) + queries @ X.T)"},
     ),
     (
+        "centred-cross-term-not-doubled",
+        "The expanded distance between the centred points lacks the 2 in ||q||² − 2q·x + ||x||².",
+        {
+            DISTANCE: "np.sqrt((differences**2).sum(axis=2) + (queries - X.mean(0)) @ (X - X.mean(0)).T)"
+        },
+    ),
+    (
         "furthest-neighbours",
         "The k furthest rows are taken, not the k nearest.",
         {NEAREST: "distance.argsort()[-k:]"},

@@ -50,6 +50,11 @@ spec = Spec(
 )
 
 WINNERS = "classes[votes == votes.max()]"
+VOTERS = "voters = nearest(distance, self.n_neighbors)"
+LEAST_TOTAL = f"""{VOTERS}
+        _, cast, tally = np.unique(self.y_.take(voters), return_inverse=True, return_counts=True)
+        if sum(tally == tally.max()) > 1:
+            voters = voters[cast == np.bincount(cast, distance[voters]).argmin()]"""
 shared.complete(
     spec,
     overlapping,
@@ -80,6 +85,11 @@ shared.complete(
             "tie-goes-outside",
             "A tied vote goes to the nearest row's class, even if that is not one of the tied classes.",
             {WINNERS: f"{WINNERS} if sum(votes == votes.max()) == 1 else labels[:1]"},
+        ),
+        (
+            "tie-goes-to-least-total",
+            "A tied vote goes to the class of least total distance, even if that is not one of the tied classes.",
+            {VOTERS: LEAST_TOTAL},
         ),
         (
             "k-made-odd",

@@ -160,6 +160,11 @@ for id, hint, edits in [
         {"scatter / len(X)": f"X.T @ X / (len(X) - 1) - {OUTER}"},
     ),
     (
+        "diagonal-divided-differently",
+        "The variances are divided by n, as np.var does, but the covariances by n − 1. Use one divisor for both.",
+        {"scatter / len(X)": "scatter / (len(X) - 1 + np.eye(X.shape[1]))"},
+    ),
+    (
         "running-mean-before-update",
         "The one-pass update multiplies the deviation from the old mean by itself, not by that from the new mean.",
         {CENTRED: EARLIER},

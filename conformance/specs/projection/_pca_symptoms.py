@@ -48,6 +48,17 @@ def on_every_failure(
     return any(len(axes) > 2 for axes, _ in pairs) and all(shows(*pair) for pair in pairs)
 
 
+def wide_axes_not_unit(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    """On wide data alone, each column of scores is a multiple of the right one."""
+    case, got, want = failed[0]
+    if case.situation != "pca.wide":
+        return False
+    factors = (got.scores * want.scores).sum(axis=0) / (want.scores**2).sum(axis=0)
+    misfit = np.abs(got.scores - factors * want.scores).max(axis=0)
+    is_multiple = (misfit < ENTRY_ERROR * np.abs(got.scores).max(axis=0)).all()
+    return bool(is_multiple and not np.allclose(np.abs(factors), 1, atol=0.01))
+
+
 def add_symptoms(spec: Spec) -> None:
     for id, hint, shows in [
         (
@@ -69,3 +80,8 @@ def add_symptoms(spec: Spec) -> None:
         ),
     ]:
         spec.symptom(id, hint)(partial(on_every_failure, shows))
+    spec.symptom(
+        "wide-axes-not-unit",
+        "With more features than rows, each axis's scores are a multiple of the right ones, as "
+        "when the vectors Xᵀu from the Gram matrix are not scaled to length 1.",
+    )(wide_axes_not_unit)

@@ -75,6 +75,11 @@ SHARE_FAULTS = [
         {COUNTS: "np.histogram(labels)[0]"},
     ),
     (
+        "runs-counted",
+        "Each run of equal labels counts as a class, as when itertools.groupby is given unsorted labels.",
+        {COUNTS: "np.diff(np.flatnonzero(np.r_[1, np.diff(labels), 1]))"},
+    ),
+    (
         "last-class-skipped",
         "The last class is left out of the sum.",
         {SHARES: "counts[:-1] / counts.sum()"},
