@@ -143,3 +143,8 @@ def test_a_mistake_is_named_by_its_symptoms(method, edits, diagnosis):
 def test_a_projection_that_is_not_spread_out_deviates(matrix):
     record = judge("random_projection", edited("random_projection", {DRAW: matrix}))
     assert "random_projection.spread" in failed(record), account(record)
+
+
+def test_an_ica_that_ends_after_one_step_deviates():
+    record = judge("ica", edited("ica", {"> 1 - 1e-12": "> -1"}))
+    assert record.verdict == "deviates", account(record)

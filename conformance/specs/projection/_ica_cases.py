@@ -11,8 +11,9 @@ import numpy as np
 from conformance.kit import Case, Data, Random, data
 from reference.arrays import Array
 
-# A correct solver may stop at a saddle point, from about one start in a hundred.
-RUNS = 4
+# A correct solver may stop at a saddle point, from about one start in a hundred, while
+# one that ends after its first step is lucky about one time in four.
+RUNS, ENOUGH = 8, 3
 
 
 def levels(kind: str) -> Array:

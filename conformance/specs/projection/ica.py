@@ -26,7 +26,7 @@ from conformance.kit import (
     twists,
 )
 from conformance.kit.observations import N_COMPONENTS, RANDOM_STATE
-from conformance.specs.projection._ica_cases import mixtures
+from conformance.specs.projection._ica_cases import ENOUGH, mixtures
 from reference.arrays import Array
 
 TURNED = Tolerance(
@@ -63,7 +63,7 @@ spec = Spec(
     ],
     # With a row or a feature dropped, the sources are no longer independent or all there.
     domain=lambda case: case.X.shape == tuple(case.whole),
-    budget=Budget(iterations=(1_000, 5_000), steps=(1.0, 0.1, 0.01), tolerances=(1e-10,)),
+    budget=Budget(iterations=(1_000, 5_000, 20_000), steps=(1.0, 0.1, 0.01), tolerances=(1e-10,)),
     library=("sklearn.decomposition.FastICA", "sklearn.decomposition.fastica", "picard"),
 )
 
@@ -94,11 +94,11 @@ def either_way(given: Array, expected: Array, message: str) -> Finding:
 
 @spec.requirement("ica.sources", converges=True)
 def sources(case: Case, got: Outputs, want: Expected) -> Finding:
-    """On at least one of four mixtures, each output is one of the sources, and each another."""
+    """On at least three of eight mixtures, each output is one of the sources, and each another."""
     pairs = zip((got, *got.reruns), (want, *want.reruns), strict=True)
     errors = np.array([mismatch(found.sources, true.sources) for found, true in pairs])
     message = "The outputs are still mixtures. Observed is 1 − |correlation| for each mixture."
-    return at_most(errors.min(), TURNED, message, errors, 0.0)
+    return at_most(np.sort(errors)[ENOUGH - 1], TURNED, message, errors, 0.0)
 
 
 @spec.requirement("ica.uncorrelated", converges=True)
