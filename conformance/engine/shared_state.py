@@ -4,6 +4,7 @@ from conformance.engine.candidate import NotLoadable
 from conformance.engine.examination import Examination
 from conformance.engine.oracle import all_pass
 from conformance.kit.case import Case
+from conformance.kit.outputs import same_outputs
 from conformance.record import Diagnosis
 
 # One that fails most cases by chance passes so many in a row once in 128 times, at most.
@@ -22,6 +23,12 @@ def shared_state(exam: Examination, failed: list[Case]) -> Diagnosis | None:
     if failed[0].situation or len(failed) <= max(WITNESSES, len(exam.cases("core")) / 2):
         return None
     first, *witnesses = failed[: WITNESSES + 1]
+
+    # New processes are costly, and state that has built up since shows on asking again.
+    before = exam.attempts[first][-1]
+    again = exam.try_case(first, before.knobs)[0]
+    if not again.raised and same_outputs(again, before.got, 0.0):
+        return None
 
     def all_pass_after(history: list[Case]) -> bool:
         return all(_passes_after(exam, history, case) for case in witnesses)
