@@ -52,4 +52,4 @@ class Model:
     def predict(self, X):
         return (X @ self.w[:-1] + self.w[-1] > 0) * 1
 """
-    assert "perceptron.row-order" in failed(judge("perceptron", from_text(text)))
+    assert "perceptron.lone-row" in failed(judge("perceptron", from_text(text)))

@@ -82,9 +82,11 @@ def test_birch_may_have_a_small_branching_factor_built_in(edits, verdict):
     assert record.verdict == verdict, account(record)
 
 
-def test_tsne_whose_fixed_step_swings_across_the_optimum_conforms():
-    record = judge("tsne", edited("tsne", PLAIN_DESCENT))
-    assert record.verdict == "conforms", account(record)
+def test_tsne_whose_fixed_step_swings_across_the_optimum_is_never_failed():
+    """With no momentum and no budget to set, it ends at the very edge of the tolerance."""
+    verdicts = [judge("tsne", edited("tsne", PLAIN_DESCENT), seed=n).verdict for n in range(8)]
+    assert set(verdicts) <= {"conforms", "inconclusive"}
+    assert verdicts.count("conforms") > len(verdicts) / 2
 
 
 def test_tsne_whose_search_cannot_narrow_the_kernel_deviates():

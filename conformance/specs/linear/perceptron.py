@@ -152,6 +152,12 @@ spec.situation(
     "edge",
     "It separates the classes in whatever order the rows come.",
     generated(cases.in_many_orders, 2),
+    judged_by=["perceptron.separates"],
+)
+spec.situation(
+    "perceptron.lone-row",
+    "edge",
+    "It separates a class of one row, whether that comes first or last.",
     generated(cases.lone_row, 3),
     judged_by=["perceptron.separates"],
 )

@@ -81,6 +81,8 @@ spec = Spec(
         generated(sparse_mixes, 3, alpha=[1.5, 0.7, 1.0]),
         generated(partial(sparse_mixes, atoms=2, features=4), 1, alpha=[2.0]),
         generated(partial(sparse_mixes, atoms=4, features=3), 1, alpha=[1.5]),
+        # Where rows use several oblique atoms, the ways of updating them end furthest apart.
+        generated(partial(sparse_mixes, features=3), 1, alpha=[0.5]),
     ],
     domain=lambda case: (
         len(case.X) >= max(ROWS, 4 * case.params["n_components"]) and case.X.shape[1] > 2
