@@ -14,7 +14,7 @@ import landlockpy
 from landlockpy import AccessFS, Scope
 
 from conformance.child.lifetime import die_with_parent
-from conformance.child.syscalls import common_rules, confine_calls
+from conformance.child.syscalls import Filter
 
 SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/zoneinfo /usr/share/fonts
@@ -58,11 +58,13 @@ class Confinement:
         self.guards = ("landlock" if self._landlock else "separate-user", "seccomp", "rlimits")
         self._libraries = _library_folders()
         system = {Path(name).resolve() for name in SYSTEM.split() if os.path.exists(name)}
+        places = self._libraries | system
         self._readable = {
             str(path): READING if path.is_dir() else AccessFS.READ_FILE
-            for path in self._libraries | system
+            for path in places
+            if places.isdisjoint(path.parents)
         }
-        self._calls = common_rules()
+        self._calls = Filter()
 
     def apply(self, scratch: str) -> None:
         """Confine this process for good."""
@@ -73,7 +75,7 @@ class Confinement:
             _become_nobody(scratch)
         _drop_capabilities()
         die_with_parent()
-        confine_calls(self._calls)
+        self._calls.install()
 
     def verify(self, secrets: list[Path]) -> None:
         """Raise Unavailable unless libraries can be read and secrets cannot. Call after apply."""

@@ -13,7 +13,14 @@ MAX_OPEN_FILES = 256
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
-_libc = ctypes.CDLL(None)
+_prctl = ctypes.CDLL(None, use_errno=True).prctl
+_prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
+
+
+def prctl(option: int, first: int, second: int = 0) -> None:
+    """Call prctl(2)."""
+    if _prctl(option, first, second, 0, 0) != 0:
+        raise OSError(ctypes.get_errno(), f"prctl({option}) is refused")
 
 
 def set_limits(limits: dict[str, int], confined: bool) -> None:
@@ -41,12 +48,14 @@ def set_limits(limits: dict[str, int], confined: bool) -> None:
 
 def die_with_parent() -> None:
     """Have the kernel kill this process when its parent ends. A change of user undoes this."""
-    _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+    with suppress(OSError):
+        prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def adopt_orphans() -> None:
     """Become the parent of every descendant that loses its own."""
-    _libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    with suppress(OSError):
+        prctl(PR_SET_CHILD_SUBREAPER, 1)
 
 
 def kill(pid: int) -> int:

@@ -1,14 +1,21 @@
 """The seccomp filter: system calls that would reach outside the worker."""
 
+import ctypes
 import errno
 import os
+import struct
 from collections.abc import Sequence
 from contextlib import suppress
 
 import pyseccomp as seccomp
 
-from conformance.child.lifetime import PR_SET_PDEATHSIG
+from conformance.child.lifetime import PR_SET_PDEATHSIG, prctl
 
+PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
+INSTRUCTION_BYTES = 8
+WORD = struct.Struct("I")
+# Stands for the worker's process id in the compiled rules, and is like nothing else in them.
+OWN_PID = 0x5EC0_7A1D
 CLONE_THREAD = 0x10000
 F_SETOWN, F_SETOWN_EX = 8, 15
 FIOSETOWN, SIOCSPGRP, TIOCSTI, FS_IOC_SETFLAGS = 0x8901, 0x8902, 0x5412, 0x40086602
@@ -34,15 +41,30 @@ UNSUPPORTED = "fallocate setxattr lsetxattr fsetxattr removexattr lremovexattr f
 IGNORED = "chmod fchmod fchmodat utime utimes futimesat utimensat"
 
 
-def confine_calls(rules: seccomp.SyscallFilter) -> None:
-    """Complete the common rules, and install them on this process, which must have one thread."""
-    for call in ("kill", "tgkill"):
-        rules.add_rule(seccomp.ERRNO(errno.EPERM), call, seccomp.Arg(0, seccomp.NE, os.getpid()))
-    rules.load()
+class Filter:
+    """The rules, compiled once for all workers. Each fills in its own process id."""
+
+    def __init__(self) -> None:
+        with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+            _rules().export_bpf(file)
+            file.seek(0)
+            self._instructions = file.read()
+
+    def install(self) -> None:
+        """Put the filter on this process, which must have one thread."""
+        code = self._instructions.replace(WORD.pack(OWN_PID), WORD.pack(os.getpid()))
+        program = _Program(len(code) // INSTRUCTION_BYTES, code)
+        prctl(PR_SET_NO_NEW_PRIVS, 1)
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
 
 
-def common_rules() -> seccomp.SyscallFilter:
-    """Return the rules that are the same for every worker, and so are made before the fork."""
+class _Program(ctypes.Structure):
+    """The struct sock_fprog of seccomp(2)."""
+
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _rules() -> seccomp.SyscallFilter:
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
 
     def answer(code: int, call: str | int, *conditions: seccomp.Arg) -> None:
@@ -60,6 +82,8 @@ def common_rules() -> seccomp.SyscallFilter:
         for call in calls:
             answer(code, call)
     answer(errno.EPERM, "clone", _masked(0, CLONE_THREAD, 0))
+    for call in ("kill", "tgkill"):
+        answer(errno.EPERM, call, seccomp.Arg(0, seccomp.NE, OWN_PID))
     for call in ("prlimit64", "sched_setaffinity"):
         answer(errno.EPERM, call, seccomp.Arg(0, seccomp.NE, 0))
     answer(errno.EPERM, "prctl", _masked(0, 2**32 - 1, PR_SET_PDEATHSIG))
