@@ -1,5 +1,6 @@
 """A method's cases and the answers worked out for them, made once and replayed."""
 
+import threading
 import zlib
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -24,13 +25,16 @@ class Memo:
         self.fresh: dict[bytes, Any] = {}
         # Objects that are built from results, and are not stored.
         self.built: dict[bytes, Any] = {}
+        # Threads that start together would each work out the same results.
+        self._computing = threading.RLock()
 
     def get(self, key: bytes, compute: Callable[[], Any], kind: Any = Any) -> Any:
         """Return the result for this key, computing it only if it is not known."""
         if key in self.stored:
             return wire.decode(self.stored[key], kind)
-        if key not in self.fresh:
-            self.fresh[key] = compute()
+        with self._computing:
+            if key not in self.fresh:
+                self.fresh[key] = compute()
         return self.fresh[key]
 
 

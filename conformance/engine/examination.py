@@ -147,14 +147,17 @@ class Examination:
     def choose_reading(self) -> None:
         """Take the accepted reading that fails the fewest core cases, then the fewest edge ones."""
         core, edge = self.cases("core"), self.cases("edge")
+        # Most candidates fit one throughout, and then no failures need counting.
+        for reading in filter(self.is_accepted, self.readings()):
+            if not self._failures(core + edge, reading, 0.5):
+                self.reading, self.unaccepted = reading, None
+                return
         fewest = (float("inf"), float("inf"))
         for reading in filter(self.is_accepted, self.readings()):
             on_core = self._failures(core, reading, fewest[0] + 0.5)
             on_edge = self._failures(edge, reading, fewest[1]) if on_core == 0 else float("inf")
             if (on_core, on_edge) < fewest:
                 self.reading, fewest = reading, (on_core, on_edge)
-            if fewest == (0, 0):
-                break
             # What failed once is likely to fail again, and then ends the count soonest.
             core.sort(key=self.passes)
         others = itertools.filterfalse(self.is_accepted, self.readings() if fewest[0] else ())

@@ -1,6 +1,7 @@
 """Turns cases into jobs, and answers into outputs."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any
 
 from conformance.interface import ASKED_FIRST
@@ -51,8 +52,12 @@ def jobs_for(spec: Spec, case: Case, taken: Collection[str] | None, extra: Data)
 
 def outputs_of(spec: Spec, case: Case, answers: Sequence[Answer]) -> Outputs:
     """Return the answers to a case's jobs as a judge sees them."""
-    lengths = [spec.lengths(spec.with_defaults(run)) for run in case.runs]
-    return Outputs(spec.interface, lengths, answers)
+    return Outputs(spec.interface, _lengths(spec, case), answers)
+
+
+@lru_cache(1024)
+def _lengths(spec: Spec, case: Case) -> list[dict[str, int]]:
+    return [spec.lengths(spec.with_defaults(run)) for run in case.runs]
 
 
 def run_here(

@@ -1,6 +1,5 @@
 """Judges outputs on one case, under one reading."""
 
-import zlib
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
@@ -122,7 +121,7 @@ def all_pass(findings: Findings) -> bool:
 
 
 def _key(seen: Case, reading: Reading) -> bytes:
-    return seen.key + zlib.crc32(repr(reading.edits).encode()).to_bytes(4)
+    return seen.key + reading.edits_digest
 
 
 def _apply(judge: Judge, trial: Trial) -> Finding | None:

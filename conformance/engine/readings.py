@@ -2,9 +2,10 @@
 
 import dataclasses
 import itertools
+import zlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from conformance.engine.options import Options
 from conformance.errors import unknown_name
@@ -43,7 +44,11 @@ class Reading:
         own = self.mistake.edits if self.mistake else ()
         return tuple(edit for one in self.conventions for edit in one.edits) + own
 
-    @property
+    @cached_property
+    def edits_digest(self) -> bytes:
+        return zlib.crc32(repr(self.edits).encode()).to_bytes(4)
+
+    @cached_property
     def estimated(self) -> Convention | None:
         """The convention that needs a number, if there is one."""
         return next((one for one in self.conventions if one.estimate), None)
@@ -53,20 +58,35 @@ class Reading:
 
     def on(self, case: Case) -> "Reading":
         """Return this reading without the conventions that make no difference to the case."""
-        kept = tuple(one for one in self.conventions if not one.where or one.where(case))
-        return self if len(kept) == len(self.conventions) else self.replace(conventions=kept)
+        idle = [one for one in self.conventions if one.where and not one.where(case)]
+        if not idle:
+            return self
+        return self.replace(conventions=tuple(one for one in self.conventions if one not in idle))
 
     def translate(self, spec: Spec, case: Case) -> Case:
         """Return the case in the reference's terms."""
-        case = spec.with_defaults(case)
-        if self.mistake and self.mistake.change:
-            case = self.mistake.change(case)
-        for one in self.conventions:
-            if one.params and not one.estimate:
-                case = case.with_params(**one.params(case))
-            elif one.params and self.estimate is not None:
-                case = case.with_params(**one.params(case, self.estimate))
-        return case
+        change = self.mistake and self.mistake.change
+        return _translated(spec, case, self.conventions, self.estimate, change)
+
+
+# Every mistake, and every submission of a class, asks for the same few again.
+@lru_cache(4096)
+def _translated(
+    spec: Spec,
+    case: Case,
+    conventions: tuple[Convention, ...],
+    estimate: float | None,
+    change: Callable[[Case], Case] | None,
+) -> Case:
+    case = spec.with_defaults(case)
+    if change:
+        case = change(case)
+    for one in conventions:
+        if one.params and not one.estimate:
+            case = case.with_params(**one.params(case))
+        elif one.params and estimate is not None:
+            case = case.with_params(**one.params(case, estimate))
+    return case
 
 
 def accepted_ids(spec: Spec, options: Options) -> frozenset[str]:

@@ -53,7 +53,7 @@ class Twist:
     may_refuse: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Convention:
     id: str
     text: str
