@@ -57,7 +57,8 @@ class LogLoss:
         identity = np.eye(W.shape[1])
         weights = P[:, :, None] * (identity - P[:, None, :])
         blocks = np.einsum("ia,ikl,ib->akbl", self.A, weights, self.A)
-        return blocks.reshape(W.size, W.size) + np.kron(self.R, identity)
+        penalty = np.einsum("ab,kl->akbl", self.R, identity)
+        return (blocks + penalty).reshape(W.size, W.size)
 
 
 def fit_logistic(X: Array, T: Array, C: float, solver: str = "newton") -> tuple[Array, Array]:
