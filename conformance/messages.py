@@ -1,6 +1,7 @@
 """What the harness and the candidate's process say to each other.
 
-Load is answered by Loaded or LoadFailed, and Run by one Answer per job.
+Load is answered by Loaded or LoadFailed, and Run by one Answer per job. A further Load replaces
+the candidate.
 """
 
 from typing import Any

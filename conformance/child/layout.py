@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from conformance.child.scanner import scan
@@ -84,6 +84,10 @@ class File:
         return frozenset(attribute for name, attribute in pairs if name in names | {module})
 
 
+# The answers that follow each other in a worker are in the same files.
+_parsed = cache(File)
+
+
 class Layout:
     """The folders that a candidate imports from. A place is a file or a package's folder."""
 
@@ -100,7 +104,7 @@ class Layout:
         path = place / "__init__.py" if place.is_dir() else place
         if path not in self._files:
             content = path.read_bytes() if path.is_file() else self._written.get(path, b"")
-            self._files[path] = File(path, content)
+            self._files[path] = _parsed(path, content)
             for name, text in self._files[path].parsed.written.items():
                 self._written[path.with_name(name)] = text.encode()
         return self._files[path]

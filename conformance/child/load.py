@@ -26,7 +26,8 @@ class Loader:
     """Loads one candidate. The current directory is its scratch folder."""
 
     def __init__(self, source: Source, directory: str) -> None:
-        scratch = Path.cwd()
+        scratch = self._scratch = Path.cwd()
+        self._path, self._module_count = list(sys.path), len(sys.modules)
         self._source = source
         self._base = scratch if source.files else Path(directory, source.directory).resolve()
         roots = [self._base, *((self._base / path).resolve() for path in source.import_paths)]
@@ -63,6 +64,16 @@ class Loader:
             raise UsageError(f"the adapter {source.adapter} returned nothing")
         return adapted
 
+    def unload(self) -> None:
+        """Make way for another candidate from the same files, which runs them afresh."""
+        self.watch.end()
+        os.chdir(self._scratch)
+        sys.path[:] = self._path
+        inside = f"{self._scratch}{os.sep}"
+        for name in list(sys.modules)[self._module_count :]:
+            if str(getattr(sys.modules[name], "__dict__", {}).get("__file__")).startswith(inside):
+                del sys.modules[name]
+
     def traced(self, raised: Raised) -> Raised:
         """Return an error in a job, as an ImportError if it only follows from a failure to load."""
         for name, cause in self._importer.missing.items():
@@ -75,8 +86,10 @@ class Loader:
             path = Path(os.path.normpath(self._base / name))
             if not path.is_relative_to(self._base):
                 raise UsageError(f"the file {name!r} lies outside the submission's folder")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            # An earlier candidate in this worker may have come with the same files.
+            if not path.is_file():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
 
     def _resolve(self, target: str, is_candidate: bool = False) -> Any:
         place, _, dotted = (part.strip() for part in target.rpartition(":"))

@@ -25,12 +25,13 @@ class Model:
         return self
 print(Model().fit([[1]]))
 """
-INTERFACE = Interface(
+CLASSIFIER = Interface(
     "classifier",
     ("X", "y"),
     {"labels": Observation("call", "predict", ("X_new",), "q", "labels")},
     (Parameter("n_clusters", ("k",)), Parameter("random_state", optional=True)),
 )
+MEASURE = Interface("function", ("labels",), {"value": Observation("result", shape="")})
 
 
 class Model:
@@ -45,13 +46,14 @@ class Model:
 
 
 def rehearse() -> None:
-    _compile_all({name: value for name, value in vars(names).items() if name.isupper()})
+    _compile_all((*(value for name, value in vars(names).items() if name.isupper()), *names.CELLS))
     notebook = json.dumps({"cells": [{"source": CELL}] * 4}).encode()
     File(Path("rehearsal.ipynb"), notebook)
     source = Source("rehearsal:Model")
-    wire.decode(wire.encode(Load(source, INTERFACE)), Request)
-    bound = bind(Model, INTERFACE, source)
-    wire.decode(wire.encode(getattr(bound, "loaded", bound)), Reply)
+    wire.decode(wire.encode(Load(source, CLASSIFIER)), Request)
+    for subject, interface in ((Model, CLASSIFIER), (lambda y: 0.5, MEASURE)):
+        bound = bind(subject, interface, source)
+        wire.decode(wire.encode(getattr(bound, "loaded", bound)), Reply)
 
 
 def _compile_all(patterns: object) -> None:

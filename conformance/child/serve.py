@@ -1,5 +1,6 @@
-"""The worker's loop: one Load, then Runs, until the parent goes away."""
+"""The worker's loop: a Load, then Runs, and so on until the parent goes away."""
 
+import gc
 import sys
 import warnings
 from contextlib import suppress
@@ -13,7 +14,7 @@ from conformance.child.frames import HEADER, MAX_REPLY, announced_length, framed
 from conformance.child.load import Loader
 from conformance.child.sliced import explain
 from conformance.errors import UsageError
-from conformance.messages import Answer, Load, LoadFailed, Raised, Reply, Request
+from conformance.messages import Answer, Job, Load, LoadFailed, Raised, Reply, Request, Run
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], directory: str) -> None:
@@ -25,25 +26,38 @@ def serve(requests: IO[bytes], replies: IO[bytes], directory: str) -> None:
     warnings.simplefilter("ignore", SyntaxWarning)
 
     request = _next_request(requests)
-    if not isinstance(request, Load):
-        return
-    loader = Loader(request.source, directory)
-    bound = _load(loader, request)
+    while isinstance(request, Load):
+        request = _serve_candidate(request, requests, replies, directory)
+        # Its modules may hold whole data sets.
+        gc.collect()
+
+
+def _serve_candidate(
+    load: Load, requests: IO[bytes], replies: IO[bytes], directory: str
+) -> Load | None:
+    """Load a candidate and run its jobs. Return the request for the next one, if any."""
+    loader = Loader(load.source, directory)
+    bound = _load(loader, load)
     reply = bound.loaded if isinstance(bound, Bound) else bound
     _send(replace(reply, notes=(*dict.fromkeys(loader.notes), *reply.notes)), replies)
-
     used_from_the_start = frozenset(loader.watch.used)
-    while (request := _next_request(requests)) and not isinstance(request, Load):
+    while isinstance(request := _next_request(requests), Run):
         for job in request.jobs:
             loader.watch.used = set(used_from_the_start)
-            if isinstance(bound, Bound):
-                answer = bound.run(job)
-            else:
-                answer = Answer(failure=Raised("LoadFailed", bound.message))
-            answer.failure = answer.failure and loader.traced(answer.failure)
-            answer.errors = {name: loader.traced(error) for name, error in answer.errors.items()}
-            answer.used = tuple(sorted(loader.watch.used))
-            _send(answer, replies)
+            _send(_answer(loader, bound, job), replies)
+    loader.unload()
+    return request
+
+
+def _answer(loader: Loader, bound: Bound | LoadFailed, job: Job) -> Answer:
+    if isinstance(bound, Bound):
+        answer = bound.run(job)
+    else:
+        answer = Answer(failure=Raised("LoadFailed", bound.message))
+    answer.failure = answer.failure and loader.traced(answer.failure)
+    answer.errors = {name: loader.traced(error) for name, error in answer.errors.items()}
+    answer.used = tuple(sorted(loader.watch.used))
+    return answer
 
 
 def _next_request(requests: IO[bytes]) -> Request | None:

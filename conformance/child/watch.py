@@ -36,14 +36,23 @@ class Watch:
         self._marked: dict[str, Any] = {}
         self._excused = False
         self._importing = 0
-        self._modules_seen = 0
+        self._modules_seen: set[str] = set()
+        self._originals: list[tuple[Any, str, Any]] = []
 
     def begin(self) -> None:
         """Mark what is loaded already, and look again after every import."""
         if self._names:
-            builtins.__import__ = self._following(builtins.__import__)
-            importlib.import_module = self._following(importlib.import_module)
+            for module, name in ((builtins, "__import__"), (importlib, "import_module")):
+                original = getattr(module, name)
+                self._replace(module, name, original, self._following(original))
             self._mark_loaded()
+
+    def end(self) -> None:
+        """Take the marks off, as the next candidate may be allowed what this one was not."""
+        # A library that was imported meanwhile may have kept hold of our import_module.
+        self._names = ()
+        while self._originals:
+            setattr(*self._originals.pop())
 
     @contextmanager
     def excusing(self, excused: bool) -> Iterator[None]:
@@ -77,6 +86,10 @@ class Watch:
             parts = [part for part in gc.get_referents(symbol)[:50] if part is not type(symbol)]
         for part in parts if depth else ():
             self.note_symbol(part, depth - 1)
+
+    def _replace(self, holder: Any, name: str, original: Any, marked: Any) -> None:
+        setattr(holder, name, marked)
+        self._originals.append((holder, name, original))
 
     def _following(self, original: Callable[..., Any]) -> Callable[..., Any]:
         def follow(name: str, *args: Any, **kwargs: Any) -> Any:
@@ -117,20 +130,21 @@ class Watch:
             self.used.add(name)
 
     def _mark_loaded(self) -> None:
-        if len(sys.modules) == self._modules_seen:
+        if len(sys.modules) == len(self._modules_seen):
             return
-        self._modules_seen = len(sys.modules)
+        before, self._modules_seen = self._modules_seen, set(sys.modules)
+        new = self._modules_seen - before
         self._importing += 1
         try:
             for name in self._names:
                 if name in sys.modules:
-                    self._mark_modules(name)
+                    self._mark_modules(name, _modules_within(name, new))
                 elif name not in self._marked:
                     self._mark_object(name)
         finally:
             self._importing -= 1
 
-    def _mark_modules(self, watched: str) -> None:
+    def _mark_modules(self, watched: str, modules: list[ModuleType]) -> None:
         """Catch a module that was reached with no import, as through sys.modules."""
         note_call = self._note_call
 
@@ -140,9 +154,9 @@ class Watch:
                     note_call(watched, via=frozenset())
                 return ModuleType.__getattribute__(self, attribute)
 
-        for module in _modules_within(watched):
+        for module in modules:
             if type(module) is ModuleType:
-                module.__class__ = Marked
+                self._replace(module, "__class__", ModuleType, Marked)
 
     def _mark_object(self, name: str) -> None:
         parts = name.split(".")
@@ -168,19 +182,18 @@ class Watch:
                 return
         marked = self._marked[name] = self._reporting(name, found)
         with suppress(AttributeError, TypeError):
-            setattr(holder, parts[-1], marked)
+            self._replace(holder, parts[-1], found, marked)
         # The same object under its private names.
-        for one in _modules_within(parts[0]):
+        for one in _modules_within(parts[0], self._modules_seen):
             for attribute in {parts[-1], getattr(found, "__name__", "")}:
                 if vars(one).get(attribute) is found:
-                    vars(one)[attribute] = marked
+                    self._replace(one, attribute, found, marked)
 
     def _mark_class(self, name: str, kind: type) -> None:
-        for attribute, member in list(vars(kind).items()):
-            if isinstance(member, FunctionType) and not attribute.startswith("__"):
-                setattr(kind, attribute, self._reporting(name, member))
-        if isinstance(kind.__init__, FunctionType):  # type: ignore[misc]
-            kind.__init__ = self._reporting(name, kind.__init__)  # type: ignore[misc]
+        members = {key: one for key, one in vars(kind).items() if not key.startswith("__")}
+        for attribute, member in (members | {"__init__": kind.__init__}).items():  # type: ignore[misc]
+            if isinstance(member, FunctionType):
+                self._replace(kind, attribute, member, self._reporting(name, member))
 
     def _reporting(self, name: str, original: Any) -> Any:
         if not isinstance(original, FunctionType):
@@ -215,7 +228,7 @@ def _within(module: str, package: str) -> bool:
     return module == package or module.startswith(package + ".")
 
 
-def _modules_within(package: str) -> list[ModuleType]:
-    names = [name for name in list(sys.modules) if name.startswith(package)]
-    found = [sys.modules[name] for name in names if _within(name, package)]
+def _modules_within(package: str, names: Iterable[str]) -> list[ModuleType]:
+    similar = [name for name in names if name.startswith(package)]
+    found = [sys.modules.get(name) for name in similar if _within(name, package)]
     return [module for module in found if isinstance(module, ModuleType)]

@@ -12,6 +12,7 @@ from conformance.kit.outputs import Outputs
 from conformance.kit.spec import Spec
 from conformance.messages import Answer, Load, Loaded, LoadFailed, Raised, Run, Source
 from conformance.runner.launcher import Launcher
+from conformance.runner.relay import Relay, needs_new_worker
 from conformance.runner.worker import Worker, WorkerLost
 
 LOAD_SECONDS = 60.0
@@ -31,7 +32,9 @@ class NotLoadable(Exception):
 class Candidate:
     """A candidate in its own process, which is started again whenever it is lost."""
 
-    def __init__(self, launcher: Launcher, spec: Spec, source: Source, seconds: float) -> None:
+    def __init__(
+        self, launcher: Launcher | Relay, spec: Spec, source: Source, seconds: float
+    ) -> None:
         self.spec, self.source, self.seconds = spec, source, seconds
         self.used: set[str] = set()
         self.changed_inputs: set[str] = set()
@@ -47,7 +50,10 @@ class Candidate:
         self._start()
         return self
 
-    def __exit__(self, *details: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        is_idle = self._worker and not self._worker.is_closed and kind in (None, NotLoadable)
+        if is_idle and isinstance(self._launcher, Relay):
+            self._launcher.spare, self._worker = self._worker, None
         self._stop()
 
     @property
@@ -141,22 +147,29 @@ class Candidate:
         try:
             reply = self._worker.receive(max(LOAD_SECONDS, self.seconds))
         except WorkerLost as lost:
-            if lost.kind == "died" and self.source.probe:
+            is_first = not self._worker.is_reused
+            if lost.kind != "died" or (is_first and not self.source.probe):
+                raise NotLoadable(LoadFailed(f"While loading: {lost.message}")) from lost
+            if is_first:
                 # If a trial fit killed it, that is for the cases to show and report.
                 self.source = replace(self.source, probe=False)
-                self._start()
-                return self._await_load()
-            reply = LoadFailed(f"While loading: {lost.message}")
+            return self._load_again()
+        if needs_new_worker(self._worker, reply, self.source):
+            return self._load_again()
         if isinstance(reply, Answer):
             reply = LoadFailed("The candidate's process replied out of turn.")
         if isinstance(reply, LoadFailed):
             raise NotLoadable(reply)
         return reply
 
+    def _load_again(self) -> Loaded:
+        self._stop()
+        self._start()
+        return self._await_load()
+
     def _send(self, request: Run, seconds: float) -> None:
         if self._worker is None:
-            self._start()
-            self._await_load()
+            self._load_again()
         assert self._worker is not None
         self._worker.send(request, seconds)
 

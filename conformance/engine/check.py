@@ -19,6 +19,7 @@ from conformance.kit.spec import Spec
 from conformance.messages import Source
 from conformance.record import Diagnosis, Record
 from conformance.runner.launcher import Launcher
+from conformance.runner.relay import Relay
 
 MAX_OUTPUT = 2000
 
@@ -26,7 +27,7 @@ MAX_OUTPUT = 2000
 def check(
     spec: Spec,
     source: Source,
-    launcher: Launcher,
+    launcher: Launcher | Relay,
     options: Options | None = None,
     bank: Bank | None = None,
     afterwards: Callable[[Examination, Record], None] | None = None,

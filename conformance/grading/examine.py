@@ -2,7 +2,8 @@
 
 A candidate that has seen hidden cases can put them into its exceptions, its printing or its
 results. So nothing that it says after loading is kept from that check: the explanation comes
-from another process, which has seen only public cases.
+from another process, which has seen only public cases. A submission's answers share the process
+for the hidden cases, so that other process also shows whether a failure is the answer's own.
 """
 
 import re
@@ -25,6 +26,7 @@ from conformance.kit.spec import Spec
 from conformance.messages import Answer, Source
 from conformance.record import Diagnosis, Record, RequirementResult
 from conformance.runner.launcher import Launcher
+from conformance.runner.relay import Relay
 
 PUBLIC_SEEDS = (0, 1, 2)
 SHRINK_CALLS = 16
@@ -53,31 +55,28 @@ class Examiner:
             shrink_calls=0,
         )
 
-    def judge(self, source: Source, launcher: Launcher) -> Outcome:
+    def judge(self, source: Source, relay: Relay) -> Outcome:
         """Return the outcome on the hidden cases, with nothing in it that could reveal them."""
-        answers: list[Answer] = []
+        follows_another = relay.spare is not None
+        outcome = self._on_hidden(source, relay)
+        # One that does not load has been tried in a new process already.
+        is_settled = outcome.kind == "conforms" or (
+            outcome.kind == "unloadable" and not outcome.requirements
+        )
+        if is_settled or not follows_another or self.explain(source, relay.launcher, outcome):
+            return outcome
+        # What a new process does not repeat may be the doing of the earlier answer.
+        relay.close()
+        return self._on_hidden(source, relay)
 
-        def collect(exam: Examination, record: Record) -> None:
-            answers.extend(one.got.answer for tried in exam.attempts.values() for one in tried)
-
-        record = check(self.spec, source, launcher, self._options, self._hidden, collect)
-        outcome = self._classify(record, answers)
-        # Notes are made before any case is sent, or by the engine.
-        outcome.notes = [note[:LONGEST_NOTE] for note in record.notes[:MOST_NOTES]]
-        if outcome.kind not in ("library", "unattempted"):
-            outcome.requirements = [
-                RequirementResult(one.id, one.level, one.status, one.cases, one.text, one.form_only)
-                for one in record.requirements
-            ]
-            outcome.diagnoses = [self._without_numbers(one) for one in record.diagnoses]
-        return outcome
-
-    def explain(self, source: Source, launcher: Launcher, outcome: Outcome) -> None:
-        """Add to the outcome what the public cases show of its failures."""
+    def explain(self, source: Source, launcher: Launcher, outcome: Outcome) -> bool:
+        """Add to the outcome what the public cases show of it, and say whether they repeat it."""
         failed = [one for one in outcome.requirements if one.status in FAILED]
         is_open = outcome.kind == "inconclusive" and not outcome.message
-        if _only_hangs(outcome) or not (failed or is_open):
-            return
+        if any(one.failure for one in failed) or _only_hangs(outcome):
+            return True
+        if not (failed or is_open):
+            return False
         # Awkward cases teach little while ordinary ones fail, and cost as much.
         level = (
             "core" if failed and all(one.level == "core" for one in failed) else self._task.level
@@ -98,6 +97,25 @@ class Examiner:
             outcome.message = record.summary if record.verdict == "inconclusive" else general
         if outcome.kind == "unloadable" and record.verdict == "error":
             outcome.message = record.summary[:LONGEST_NOTE]
+        return record.verdict != "conforms" and all(one.failure for one in failed)
+
+    def _on_hidden(self, source: Source, relay: Relay) -> Outcome:
+        answers: list[Answer] = []
+
+        def collect(exam: Examination, record: Record) -> None:
+            answers.extend(one.got.answer for tried in exam.attempts.values() for one in tried)
+
+        record = check(self.spec, source, relay, self._options, self._hidden, collect)
+        outcome = self._classify(record, answers)
+        # Notes are made before any case is sent, or by the engine.
+        outcome.notes = [note[:LONGEST_NOTE] for note in record.notes[:MOST_NOTES]]
+        if outcome.kind not in ("library", "unattempted"):
+            outcome.requirements = [
+                RequirementResult(one.id, one.level, one.status, one.cases, one.text, one.form_only)
+                for one in record.requirements
+            ]
+            outcome.diagnoses = [self._without_numbers(one) for one in record.diagnoses]
+        return outcome
 
     def _classify(self, record: Record, answers: list[Answer]) -> Outcome:
         raised = [

@@ -34,6 +34,7 @@ class Code:
     """The scripts and notebooks of one submission."""
 
     def __init__(self, files: dict[str, bytes]) -> None:
+        self.files = files
         self._texts: dict[str, str] = {}
         self._unreadable: dict[str, str] = {}
         for name in sorted(files, key=_most_recent_first):

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -16,6 +17,7 @@ from conformance.grading.score import share
 from conformance.messages import Source
 from conformance.runner.launcher import Launcher
 from conformance.runner.limits import Limits
+from conformance.runner.relay import Relay
 
 MOST_TRIED = 6
 
@@ -66,15 +68,19 @@ class Marker:
         """Return an outcome per question. `so_far` hears of them as they come."""
         code = Code(files)
         tries: list[Try] = []
-        for index in range(len(self._plan.tasks)):
-            tries.append(self._best(index, code, files, {}))
-            so_far([one.outcome for one in tries])
-        # One by one, so that two answers which only call each other cannot both be rescued.
-        for index, own in enumerate(tries):
-            if own.outcome.kind != "conforms" and (swaps := self._swaps(index, code, tries)):
-                helped = self._best(index, code, files, swaps)
-                if helped.merit > own.merit:
-                    helped.outcome.swapped, tries[index] = sorted(swaps), helped
+        with closing(Relay(self._launcher)) as relay:
+            for index in range(len(self._plan.tasks)):
+                if self._swaps(index, code, tries):
+                    # It is likely to fail, and in a new worker that needs no confirming.
+                    relay.close()
+                tries.append(self._best(index, code, relay, {}))
+                so_far([one.outcome for one in tries])
+            # One by one, so that two answers which only call each other cannot both be rescued.
+            for index, own in enumerate(tries):
+                if own.outcome.kind != "conforms" and (swaps := self._swaps(index, code, tries)):
+                    helped = self._best(index, code, relay, swaps)
+                    if helped.merit > own.merit:
+                        helped.outcome.swapped, tries[index] = sorted(swaps), helped
         for examiner, one in zip(self._examiners, tries, strict=True):
             try:
                 examiner.explain(one.source, self._launcher, one.outcome)
@@ -88,6 +94,7 @@ class Marker:
         wrong = [
             other
             for other in tasks[index].helpers
+            if other < len(tries)
             if tries[other].outcome.kind != "conforms" and not tries[other].outcome.swapped
         ]
         used = code.reachable(tasks[index].symbol) if wrong else set()
@@ -97,15 +104,15 @@ class Marker:
             if tasks[other].symbol in used
         }
 
-    def _best(self, index: int, code: Code, files: dict[str, bytes], swaps: dict[str, str]) -> Try:
+    def _best(self, index: int, code: Code, relay: Relay, swaps: dict[str, str]) -> Try:
         """Try each file that defines the symbol. Short of full marks, a doubt about any counts."""
         symbol = self._plan.tasks[index].symbol
         targets = code.targets(symbol)
-        tries = self._until_right(index, targets, files, swaps)
+        tries = self._until_right(index, targets, code, relay, swaps)
         if tries and all(one.outcome.kind == "unattempted" for one in tries):
             # The starter's placeholder may lie beside the real answer, or below it.
             others = [one for one in code.spares(symbol) if one not in targets]
-            tries += self._until_right(index, others, files, swaps)
+            tries += self._until_right(index, others, code, relay, swaps)
             for one, target in zip(tries, targets, strict=False):
                 if code.redefines(target):
                     hidden = f"A placeholder for {symbol} replaces an earlier definition of it."
@@ -128,17 +135,22 @@ class Marker:
         return best
 
     def _until_right(
-        self, index: int, targets: list[Target], files: dict[str, bytes], swaps: dict[str, str]
+        self, index: int, targets: list[Target], code: Code, relay: Relay, swaps: dict[str, str]
     ) -> list[Try]:
         tries: list[Try] = []
         for target in targets[:MOST_TRIED]:
-            tries.append(self._try(index, target, files, swaps))
+            tries.append(self._try(index, target, code.files, relay, swaps))
             if tries[-1].outcome.kind == "conforms":
                 break
         return tries
 
     def _try(
-        self, index: int, target: Target, files: dict[str, bytes], swaps: dict[str, str]
+        self,
+        index: int,
+        target: Target,
+        files: dict[str, bytes],
+        relay: Relay,
+        swaps: dict[str, str],
     ) -> Try:
         if target.damage:
             return Try(Source(""), Outcome("unloadable", target.damage, target.file))
@@ -154,7 +166,7 @@ class Marker:
             watched=examiner.watched,
         )
         try:
-            outcome = examiner.judge(source, self._launcher)
+            outcome = examiner.judge(source, relay)
         except UsageError:
             raise
         except Exception as error:

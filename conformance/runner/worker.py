@@ -12,7 +12,7 @@ from typing import IO, Literal, NoReturn, Protocol
 from conformance import wire
 from conformance.child.frames import HEADER, MAX_REPLY, announced_length, framed
 from conformance.child.scratch import is_larger
-from conformance.messages import Reply, Request
+from conformance.messages import Answer, Load, Reply, Request
 from conformance.runner.clock import TICK, Clock
 from conformance.runner.limits import MB, Limits
 
@@ -50,15 +50,18 @@ class Process(Protocol):
 
 
 class Worker:
-    """A process that takes one Load and then any number of Runs. One thread uses it at a time."""
+    """A process that takes a Load and then any number of Runs. One thread uses it at a time."""
 
     def __init__(self, process: Process, limits: Limits) -> None:
+        # What it noted on its first Load, when it had seen no case.
+        self.first_notes: tuple[str, ...] = ()
+        self._loads = 0
         self._process = process
         self._limits = limits
         self._incoming = bytearray()
         self._outgoing = memoryview(b"")
         self._tail = b""
-        self._closed = False
+        self.is_closed = False
         self._measured = time.monotonic()
         self._status: int | None = None
         process.channel.setblocking(False)
@@ -66,8 +69,14 @@ class Worker:
         self._selector.register(process.channel, selectors.EVENT_READ)
         self._selector.register(process.output, selectors.EVENT_READ)
 
+    @property
+    def is_reused(self) -> bool:
+        """Whether it has been sent more than one candidate."""
+        return self._loads > 1
+
     def send(self, request: Request, seconds: float) -> None:
         """Send a request. Raise WorkerLost if the process does not take it in time."""
+        self._loads += isinstance(request, Load)
         self._outgoing = memoryview(framed(wire.encode(request)))
         self._wait_until(lambda: not self._outgoing, seconds)
 
@@ -81,6 +90,8 @@ class Worker:
             reply: Reply = wire.decode(payload, Reply)
         except wire.MalformedMessage:
             self._lose("died", "the process sent a malformed reply")
+        if not isinstance(reply, Answer) and not self.is_reused:
+            self.first_notes = reply.notes
         return reply
 
     def output(self) -> str:
@@ -89,9 +100,9 @@ class Worker:
 
     def close(self) -> None:
         """Kill the process and all that it started, and remove its scratch folder."""
-        if self._closed:
+        if self.is_closed:
             return
-        self._closed = True
+        self.is_closed = True
         self._status = self._process.end()
         if any(key.fileobj is self._process.output for key, _ in self._selector.select(0)):
             self._read_output()
@@ -108,7 +119,7 @@ class Worker:
         return len(self._incoming) >= HEADER + length
 
     def _wait_until(self, done: Callable[[], bool], seconds: float) -> None:
-        if self._closed:
+        if self.is_closed:
             raise WorkerLost("died", "the process has already ended")
         clock, printed, held_up = Clock(seconds), 0, False
         while not done():

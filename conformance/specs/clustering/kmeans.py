@@ -113,7 +113,7 @@ def share_of_inertia(gain: float, case: Case, labels: Array, centres: Array) -> 
 def count(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """It makes n_clusters clusters, though a start may now and then leave one empty."""
     k = case.params["n_clusters"]
-    used = max(len(np.unique(run.labels)) for run in (got, *got.reruns))
+    used = max(len({*run.labels.tolist()}) for run in (got, *got.reruns))
     is_enough = used == k or len(got.reruns) < cases.CLOUDS - 1
     made = max(used, len(got.centres)) if is_enough and got.has("centres") else used
     return worst(
