@@ -29,17 +29,12 @@ def diagnose(exam: Examination) -> list[Diagnosis]:
         ]
     groups: dict[str | None, list[Case]] = {}
     for case in exam.attempts:
-        if _has_failed(exam, case):
+        if case not in exam.unconverged and exam.failing(case):
             groups.setdefault(case.situation, []).append(case)
     if None in groups:
         return _diagnose_group(exam, groups[None])
     found = {one.id: one for failed in groups.values() for one in _diagnose_group(exam, failed)}
     return list(found.values())
-
-
-def _has_failed(exam: Examination, case: Case) -> bool:
-    outcomes = {one.outcome for one in exam.best(case)[1].values()}
-    return case not in exam.unconverged and bool(outcomes & {"fail", "crash"})
 
 
 def _diagnose_group(exam: Examination, failed: list[Case]) -> list[Diagnosis]:

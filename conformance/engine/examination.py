@@ -14,7 +14,7 @@ from conformance.engine.readings import Reading, accepted_ids, all_readings
 from conformance.errors import UsageError
 from conformance.kit.case import Case, Data
 from conformance.kit.clauses import Capability, Trial
-from conformance.kit.outputs import NotOffered, Outputs, Unusable
+from conformance.kit.outputs import NotOffered, Outputs, Unusable, same_outputs
 from conformance.record import LEVELS, Level
 
 # A reading that fails this many cases before it passes one is not followed further.
@@ -27,6 +27,8 @@ class Attempt:
 
     got: Outputs
     knobs: Data = field(default_factory=dict)
+    # Not known until it has been asked again.
+    repeats: bool | None = None
 
 
 # An attempt, under these conventions and this estimate.
@@ -94,6 +96,20 @@ class Examination:
         """Run and judge a posed case that does not count towards the verdict."""
         got = self.candidate.run([case], knobs)[case]
         return got, self.oracle.judge(case, got, self.reading)
+
+    def repeats(self, case: Case) -> bool:
+        """Say whether asking again gives exactly the outputs of the best attempt at a case."""
+        attempt = self.best(case)[0]
+        if attempt.repeats is None:
+            again = self.candidate.run([case], attempt.knobs)[case]
+            attempt.repeats = same_outputs(again, attempt.got, 0.0)
+        return attempt.repeats
+
+    def failing(self, case: Case) -> set[str]:
+        """Return the requirements that the best attempt at a case fails or crashes on."""
+        return {
+            name for name, one in self.best(case)[1].items() if one.outcome in ("fail", "crash")
+        }
 
     def add(self, case: Case, attempt: Attempt) -> None:
         """Count another attempt, or another case, towards the verdict."""

@@ -112,7 +112,7 @@ def depends_on_batch(exam: Examination, case: Case) -> Diagnosis | None:
     """Ask about half of the queries alone, and see whether their answers change."""
     count = exam.spec.lengths(case).get("q", 0)
     first = exam.best(case)[0]
-    if count < 4 or not same_outputs(first.got, exam.try_case(case, first.knobs)[0], 0.0):
+    if count < 4 or not exam.repeats(case):
         return None
     half = exam.try_case(keep(exam.spec, case, "q", np.arange(count // 2)), first.knobs)[0]
     for name, observation in exam.spec.interface.observations.items():
@@ -178,8 +178,7 @@ def last_resort(exam: Examination, failed: list[Case]) -> Diagnosis | None:
 
 
 def _failing(exam: Examination, failed: list[Case]) -> set[str]:
-    findings = (pair for case in failed for pair in exam.best(case)[1].items())
-    return {name for name, one in findings if one.outcome in ("fail", "crash")}
+    return {name for case in failed for name in exam.failing(case)}
 
 
 def _near(first: Any, second: Any, precision: float = PRECISION) -> bool:

@@ -4,7 +4,6 @@ from conformance.engine.candidate import NotLoadable
 from conformance.engine.examination import Examination
 from conformance.engine.oracle import all_pass
 from conformance.kit.case import Case
-from conformance.kit.outputs import same_outputs
 from conformance.record import Diagnosis
 
 # One that fails most cases by chance passes so many in a row once in 128 times, at most.
@@ -25,9 +24,7 @@ def shared_state(exam: Examination, failed: list[Case]) -> Diagnosis | None:
     first, *witnesses = failed[: WITNESSES + 1]
 
     # New processes are costly, and state that has built up since shows on asking again.
-    before = exam.attempts[first][-1]
-    again = exam.try_case(first, before.knobs)[0]
-    if not again.raised and same_outputs(again, before.got, 0.0):
+    if not exam.best(first)[0].got.raised and exam.repeats(first):
         return None
 
     def all_pass_after(history: list[Case]) -> bool:
