@@ -147,10 +147,9 @@ class Candidate:
         try:
             reply = self._worker.receive(max(LOAD_SECONDS, self.seconds))
         except WorkerLost as lost:
-            is_first = not self._worker.is_reused
-            if lost.kind != "died" or (is_first and not self.source.probe):
-                raise NotLoadable(LoadFailed(f"While loading: {lost.message}")) from lost
-            if is_first:
+            if not self._worker.is_reused:
+                if lost.kind != "died" or not self.source.probe:
+                    raise NotLoadable(LoadFailed(f"While loading: {lost.message}")) from lost
                 # If a trial fit killed it, that is for the cases to show and report.
                 self.source = replace(self.source, probe=False)
             return self._load_again()

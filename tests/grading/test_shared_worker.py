@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from conformance.engine import candidate
 from conformance.messages import Loaded, Source
 from conformance.runner.launcher import Launcher
 from conformance.runner.relay import needs_new_worker
@@ -17,6 +18,7 @@ SPOILERS = {
     "raises": "np.linalg.solve = None",
     "placeholder": "np.eye = lambda n: exec('raise NotImplementedError')",
     "loading": "import builtins; builtins.__build_class__ = None",
+    "slow_loading": "import builtins, time; builtins.__build_class__ = lambda *a: time.sleep(99)",
     "folder": "import os; os.makedirs('sub', exist_ok=True); os.chdir('sub')",
     "dies": "import os; np.eye = lambda n: os._exit(0)",
     "hangs": "import time; np.eye = lambda n: time.sleep(99)",
@@ -37,7 +39,8 @@ def test_only_an_explanation_takes_another_worker(tmp_path, monkeypatch, text, w
     assert len(started) == workers
 
 
-def test_a_right_answer_loses_nothing_to_the_one_before(tmp_path):
+def test_a_right_answer_loses_nothing_to_the_one_before(tmp_path, monkeypatch):
+    monkeypatch.setattr(candidate, "LOAD_SECONDS", 3.0)
     ridge = RIDGE.replace(FIT, f"        print('fitting')\n{FIT}")
     files = {f"{name}.py": entropy_that(line, NATS) + ridge for name, line in SPOILERS.items()}
     room = Classroom(tmp_path, files, toml("entropy", "ridge", each="seconds = 0.5")).grade()
