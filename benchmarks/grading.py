@@ -1,6 +1,7 @@
 """Times `conformance grade` on classes of distinct notebooks.
 
     python -m benchmarks.grading 200 2000
+    python -m benchmarks.grading --folder DIR    # holds assignment.toml and submissions/
 
 Each class is graded from cold in a process of its own. "Students" is the CPU time inside their
 fits and calls, on hidden and public cases alike. "Ours" is all other CPU time: the grader, the
@@ -9,6 +10,7 @@ made to see how a candidate is called.
 """
 
 import argparse
+import csv
 import json
 import os
 import resource
@@ -16,6 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 ASSIGNMENT = """
@@ -82,10 +85,9 @@ def write_class(folder: Path, size: int) -> None:
         (folder / "submissions" / f"s{number:05}.ipynb").write_text(json.dumps({"cells": cells}))
 
 
-def measure(folder: Path, jobs: int | None) -> dict[str, float]:
-    """Grade the class in this process, adding up the time that each answer reports."""
-    start = time.perf_counter()
-    from conformance.grading.course import Request, grade
+def measure(folder: Path, jobs: int) -> dict[str, float]:
+    """Run the command in this process, adding up the time that each answer reports."""
+    from conformance.cli import main as conformance
     from conformance.runner.worker import Worker
 
     receive, spent = Worker.receive, [0.0]
@@ -96,44 +98,58 @@ def measure(folder: Path, jobs: int | None) -> dict[str, float]:
         return reply
 
     Worker.receive = counting  # type: ignore[method-assign, assignment]
-    graded = grade(Request(folder, folder / "submissions", folder / "out", jobs=jobs))
+    with tempfile.TemporaryDirectory() as out:
+        command = ["grade", str(folder), str(folder / "submissions"), "--out", out]
+        with suppress(SystemExit), redirect_stdout(None):
+            conformance(command + (["--jobs", str(jobs)] if jobs else []))
+        with open(Path(out, "grades.csv"), encoding="utf-8-sig") as file:
+            rows = list(csv.DictReader(file))
     own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return {
-        "wall": time.perf_counter() - start,
+        "size": len(rows),
+        "mean": sum(float(row["total"]) for row in rows) / len(rows),
         "students": spent[0],
         "grader": own.ru_utime + own.ru_stime,
         "workers": children.ru_utime + children.ru_stime - spent[0],
         "megabytes": own.ru_maxrss / 1024,
-        "full": sum(one.marks.total == 10 for one in graded.grades),
     }
+
+
+def report(folder: Path, jobs: int) -> None:
+    """Print one class's row. The wall time is that of the whole process."""
+    command = [sys.executable, "-m", "benchmarks.grading", f"--measure={folder}", f"--jobs={jobs}"]
+    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    start = time.perf_counter()
+    got = json.loads(subprocess.check_output(command, env=os.environ | threads))
+    wall = time.perf_counter() - start
+    cores = min(len(os.sched_getaffinity(0)), jobs or sys.maxsize)
+    grader, workers = (1000 * got[name] / got["size"] for name in ("grader", "workers"))
+    ours = f"{grader + workers:.0f} ({grader:.0f} + {workers:.0f})"
+    print(
+        f"{got['size']:4}  {got['mean']:9.2f}  {wall:6.1f}  {got['students']:10.1f}  "
+        f"{wall * cores / got['students']:25.2f}  {ours:>31}  {got['megabytes']:7.0f}",
+        flush=True,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sizes", type=int, nargs="*", default=[200, 2000])
-    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--folder", type=Path, help="a class of your own, in place of the sizes")
+    parser.add_argument("--jobs", type=int, default=0)
     parser.add_argument("--measure", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.measure:
         return print(json.dumps(measure(arguments.measure, arguments.jobs)))
-    cores = min(len(os.sched_getaffinity(0)), arguments.jobs or sys.maxsize)
     print(
-        "size  full marks  wall s  students s  wall ÷ (students ÷ cores)  ours ms each (grader + workers)  peak MB"
+        "size  mean mark  wall s  students s  wall ÷ (students ÷ cores)  ours ms each (grader + workers)  peak MB"
     )
+    if arguments.folder:
+        return report(arguments.folder, arguments.jobs)
     for size in arguments.sizes:
         with tempfile.TemporaryDirectory() as folder:
             write_class(Path(folder), size)
-            command = [sys.executable, "-m", "benchmarks.grading", "--measure", folder]
-            command += ["--jobs", str(arguments.jobs)] if arguments.jobs else []
-            threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-            got = json.loads(subprocess.check_output(command, env=os.environ | threads))
-        grader, workers = (1000 * got[name] / size for name in ("grader", "workers"))
-        ours = f"{grader + workers:.0f} ({grader:.0f} + {workers:.0f})"
-        print(
-            f"{size:4}  {got['full']:10}  {got['wall']:6.1f}  {got['students']:10.1f}  "
-            f"{got['wall'] * cores / got['students']:25.2f}  {ours:>31}  {got['megabytes']:7.0f}",
-            flush=True,
-        )
+            report(Path(folder), arguments.jobs)
     return None
 
 
