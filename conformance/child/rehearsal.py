@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from conformance import wire
-from conformance.child.adapt import bind, names
+from conformance.child.adapt import bind
+from conformance.child.adapt.names import data_names, member_names, option_names, parameter_names
 from conformance.child.layout import File
 from conformance.interface import Interface, Observation, Parameter
 from conformance.messages import Load, Reply, Request, Source
@@ -46,7 +47,9 @@ class Model:
 
 
 def rehearse() -> None:
-    _compile_all((*(value for name, value in vars(names).items() if name.isupper()), *names.CELLS))
+    for names in (data_names, member_names, option_names, parameter_names):
+        _compile_all(tuple(value for name, value in vars(names).items() if name.isupper()))
+    _compile_all(tuple(data_names.CELLS))
     notebook = json.dumps({"cells": [{"source": CELL}] * 4}).encode()
     File(Path("rehearsal.ipynb"), notebook)
     source = Source("rehearsal:Model")

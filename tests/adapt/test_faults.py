@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from conformance.catalogue import find_spec, method_ids
-from conformance.child.adapt import bind, probing
+from conformance.child.adapt import bind
+from conformance.child.adapt.probes import prober
 from conformance.messages import Source
 from tests.adapt import shapes
 from tests.checking import account, failed, from_text, judge
@@ -187,7 +188,7 @@ def test_a_probe_that_never_ends_is_cut_short(monkeypatch):
                 pass
             super().fit(X, y)
 
-    monkeypatch.setattr(probing, "SECONDS_PER_CALL", 0.2)
+    monkeypatch.setattr(prober, "SECONDS_PER_CALL", 0.2)
     loaded = bind(Model, find_spec("perceptron").interface, Source("")).loaded
     assert ("labels", "-1/+1") in [(one.subject, one.value) for one in loaded.guesses]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from conformance.catalogue import find_spec
-from conformance.child.adapt.arguments import link
+from conformance.child.adapt.calls.parameters import link
 
 ITERATIONS = "max_iters n_iters n_iterations max_iterations epochs maxiter max_steps n_iter iter"
 PENALTIES = "reg_factor lmbda alpha lambda_param l2_lambda l2 l"

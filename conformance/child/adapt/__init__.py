@@ -1,6 +1,19 @@
 """Fits a loaded object to a method's interface.
 
 Where it differs from the contract, an adapter is written as source, and exactly that is run.
+
+    reading    what the candidate's signatures and code show, without running it
+    names      the names that real code gives to things
+    calls      from these, the ways in which it might be constructed and fitted
+    adapter    a Plan for one such way, and the adapter's source
+    probes     runs a plan on a tiny problem
+    answers    finds the contract's answers in the fitted candidate
+    search     tries the plans, chooses one, and confirms its guesses
+    account    tells the harness what was chosen, and why
+
+Throughout, `name` is the contract's name for something and `own` is the candidate's. A knob is a
+solver's setting. A reader is an expression that gives an answer. `choices` are guesses that are
+already decided, by the user or by an earlier search.
 """
 
 from collections.abc import Callable
@@ -11,12 +24,13 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from conformance.child.adapt import estimators, functions
-from conformance.child.adapt.account import Account, sorted_out
-from conformance.child.adapt.confirm import Confirmation
-from conformance.child.adapt.probing import Prober, adapted
-from conformance.child.adapt.reading import describe
-from conformance.child.adapt.shapes import Shapes
+from conformance.child.adapt import reading
+from conformance.child.adapt.account import Account
+from conformance.child.adapt.calls.shapes import Shapes
+from conformance.child.adapt.overrides import checked_overrides
+from conformance.child.adapt.probes.prober import Prober, adapted
+from conformance.child.adapt.search import estimators, functions
+from conformance.child.adapt.search.confirm import Confirmation
 from conformance.errors import UsageError
 from conformance.interface import Interface
 from conformance.messages import Answer, Job, Loaded, LoadFailed, Source
@@ -37,17 +51,13 @@ def bind(original: Any, interface: Interface, source: Source) -> Bound | LoadFai
     An interface with no inputs asks only for the object's names, from which a method is inferred.
     """
     if not interface.inputs:
-        return Bound(Loaded(), partial(run_job, partial(describe, original), interface))
-    if not callable(original) and (
-        interface.role == "function"
-        or not describe(original)["methods"]
-        or isinstance(original, str | np.ndarray | list | dict | int | float)
-    ):
+        return Bound(Loaded(), partial(run_job, partial(reading.describe, original), interface))
+    if not callable(original) and (interface.role == "function" or _is_mere_data(original)):
         return LoadFailed(
             f"{source.target} is a {type(original).__name__}, which cannot be called or fitted"
         )
     try:
-        source = sorted_out(source, interface)
+        source = checked_overrides(source, interface)
         account = _work_out(Prober(original, may_run=source.probe), interface, source)
     except UsageError as error:
         return LoadFailed(str(error))
@@ -58,9 +68,13 @@ def bind(original: Any, interface: Interface, source: Source) -> Bound | LoadFai
         subject = adapted(loaded.adapter_source, original)
     else:
         subject = partial(original, **source.settings)
-    return Bound(
-        loaded, partial(_run, subject, interface, account.guessed_optional(), account.tuples())
-    )
+    run = partial(_run, subject, interface, account.guessed_optional(), account.tuple_parameters())
+    return Bound(loaded, run)
+
+
+def _is_mere_data(original: Any) -> bool:
+    is_builtin = isinstance(original, str | np.ndarray | list | dict | int | float)
+    return is_builtin or not reading.describe(original)["methods"]
 
 
 def _work_out(prober: Prober, interface: Interface, source: Source) -> Account:

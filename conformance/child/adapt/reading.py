@@ -9,6 +9,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 REQUIRED = inspect.Parameter.empty
+# An object that has one of these is a model, even if it can be called.
 FITTING = ("fit", "fit_transform", "fit_predict")
 
 

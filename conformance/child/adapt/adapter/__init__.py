@@ -1,0 +1,1 @@
+"""The adapter: a plan of what it does, and its source."""

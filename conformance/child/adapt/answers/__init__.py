@@ -1,0 +1,1 @@
+"""Where a fitted candidate keeps its answers, and how they are read."""

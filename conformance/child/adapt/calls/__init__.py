@@ -1,0 +1,1 @@
+"""How a candidate is constructed and fitted: which argument is given what."""

@@ -1,0 +1,1 @@
+"""Trial fits on tiny problems."""
