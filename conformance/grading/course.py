@@ -164,6 +164,12 @@ class _Run:
     def finish(self) -> Graded:
         graded, reports = self._graded, self._reports
         self._warn_of("Left out, as they are nobody's", self._intake.strays)
+        self._warn_of(
+            "Taken for further downloads of a student's work, of which the best answers count",
+            self._intake.copies,
+        )
+        unsettled = [one.student for one in self._intake.submissions if one.is_unsettled_there]
+        self._warn_of("Gradescope has only the marks so far for", unsettled, len(unsettled))
         if self._request.unconfined:
             graded.warnings.append(
                 "Submissions ran unconfined: they could read each other and the seed."
@@ -206,9 +212,9 @@ class _Run:
         self._reports.write(f"feedback/{page_name(student)}", page.encode())
         self._graded.grades.append(Grade.of(student, person, marks, outcomes))
 
-    def _warn_of(self, what: str, names: Sequence[str]) -> None:
+    def _warn_of(self, what: str, names: Sequence[str], most: int = MOST_LISTED) -> None:
         if names:
-            self._graded.warnings.append(f"{what}: {listed(names)}.")
+            self._graded.warnings.append(f"{what}: {listed(names, most)}.")
 
 
 def _on_lateness(assignment: Assignment, intake: Intake) -> list[str]:

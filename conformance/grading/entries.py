@@ -49,6 +49,10 @@ class Entry:
         return replace(self, parts=parts)
 
 
+def file_entry(path: Path) -> Entry:
+    return Entry((_on_disk(path.name),), path.stat().st_size, path.read_bytes)
+
+
 def folder_entries(folder: Path, spared: set[str], above: tuple[str, ...] = ()) -> Iterator[Entry]:
     """Yield all below the folder but the spared paths. Links are never followed."""
     try:
@@ -61,7 +65,7 @@ def folder_entries(folder: Path, spared: set[str], above: tuple[str, ...] = ()) 
     if above and not children:
         yield Entry((*above, ""), 0, None)
     for child in children:
-        parts = (*above, _tidy(os.fsencode(child.name).decode(errors="backslashreplace")))
+        parts = (*above, _on_disk(child.name))
         if _is_litter(parts[-1]) or child.path in spared:
             continue
         if child.is_dir(follow_symlinks=False) and len(parts) < 100:
@@ -128,6 +132,11 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 def _is_litter(part: str) -> bool:
     return part.startswith((".", "~$")) or part.lower() in LITTER
+
+
+def _on_disk(name: str) -> str:
+    """Read a file's name as UTF-8, whatever the locale."""
+    return _tidy(os.fsencode(name).decode(errors="backslashreplace"))
 
 
 def _tidy(name: str) -> str:

@@ -23,6 +23,7 @@ from conformance.render.document import Document
 # With the grader and the libraries, and files in a scratch folder, this stays within 768 MB.
 MEMORY_MB = 400
 LONGEST_OUTPUT = 20_000
+TELL_STAFF = " Nobody is told of that: mend it and hand it in again, or ask your instructor."
 FOLDERS = {"gradescope": ("source", "submission"), "prairielearn": ("tests", "student")}
 
 
@@ -79,11 +80,16 @@ def _texts(assignment: Assignment, outcomes: list[Outcome]) -> list[str]:
     ]
 
 
+def _remark(outcomes: list[Outcome], marks: Marks) -> str:
+    """Neither site lets a grader call for staff, so the student has to."""
+    return remark(outcomes, marks) + (TELL_STAFF if marks.status == "review" else "")
+
+
 def _gradescope(assignment: Assignment, outcomes: list[Outcome], marks: Marks) -> dict[str, Any]:
     texts = _texts(assignment, outcomes)
     return {
         "score": marks.total,
-        "output": remark(outcomes, marks),
+        "output": _remark(outcomes, marks),
         "output_format": "text",
         "stdout_visibility": "hidden",
         "extra_data": {"status": marks.status},
@@ -94,6 +100,7 @@ def _gradescope(assignment: Assignment, outcomes: list[Outcome], marks: Marks) -
                 "score": marks.questions[index],
                 "max_score": question.points,
                 "status": "passed" if outcomes[index].kind == "conforms" else "failed",
+                "tags": ["review"] if outcomes[index].needs_review else [],
                 "output": texts[index],
                 "output_format": "text",
             }
@@ -118,7 +125,7 @@ def _prairielearn(assignment: Assignment, outcomes: list[Outcome], marks: Marks)
     return {
         "gradable": True,
         "score": marks.total / assignment.points if assignment.points else 1.0,
-        "message": remark(outcomes, marks),
+        "message": _remark(outcomes, marks),
         "tests": [
             {
                 "name": question.name,

@@ -14,8 +14,9 @@ from typing import Any
 from conformance.errors import UsageError
 from conformance.grading import names
 from conformance.grading.assignment import Assignment
-from conformance.grading.entries import Entry, Refused, folder_entries, zip_entries
+from conformance.grading.entries import Entry, Refused, file_entry, folder_entries, zip_entries
 from conformance.grading.locate import EARLIER, Code
+from conformance.grading.misnamed import CODE
 from conformance.grading.names import Upload
 from conformance.grading.unpack import stem, unpack
 
@@ -33,6 +34,8 @@ class Submission:
     aliases: tuple[str, ...] = ()
     handed_in: datetime | None = None
     is_late: bool = False
+    # Whether our grader on the course site gave it only its marks so far.
+    is_unsettled_there: bool = False
 
 
 @dataclass
@@ -41,16 +44,21 @@ class Intake:
     submissions: list[Submission]
     # Entries that belong to nobody.
     strays: list[str]
+    # Files and folders such as "s1 (1).py", which were taken for another download of s1's work.
+    copies: list[str] = field(default_factory=list)
 
 
 @contextmanager
 def listing(path: Path, spared: Collection[Path] = ()) -> Iterator[list[Entry]]:
-    """Give the entries of a folder or a zip, which can be read until the block ends."""
+    """Give the entries of a folder, a zip or one student's file, which can be read until the block ends."""
     if path.is_dir():
         yield list(folder_entries(path.resolve(), {os.path.realpath(one) for one in spared}))
         return
     if not path.exists():
         raise UsageError(f"there is no folder or zip {path}")
+    if path.suffix.lower() in CODE:
+        yield [file_entry(path)]
+        return
     try:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, UnicodeError, NotImplementedError):
@@ -76,14 +84,20 @@ def sort_out(
         return Intake("gradescope", _gradescope(items), strays)
     layout, uploads = _read_names(items, assignment.title, known, layout)
     by_student: dict[str, list[tuple[Upload, list[Entry]]]] = {}
+    ids = {top: top if len(own[0].parts) > 1 else stem(top) for top, own in items.items()}
+    originals, copies = names.copies(ids.values(), known), []
     for (top, own), upload in zip(items.items(), uploads, strict=True):
         is_text = top.lower().endswith((".html", ".txt", ".csv", ".md"))
         if upload is None and is_text and (layout != "plain" or stem(top).lower() == "readme"):
             strays.append(top)
             continue
-        upload = upload or (Upload(top) if len(own[0].parts) > 1 else Upload(stem(top), top))
+        if upload is None and ids[top] in originals:
+            copies.append(top)
+            # A second folder keeps its name, so that its files do not mix with the first's.
+            own = [one.at(top, *one.parts) for one in own]
+        upload = upload or Upload(originals.get(ids[top], ids[top]), top)
         by_student.setdefault(upload.student, []).append((upload, own))
-    return Intake(layout, [_gather(layout, own) for own in by_student.values()], strays)
+    return Intake(layout, [_gather(layout, own) for own in by_student.values()], strays, copies)
 
 
 def _by_top(entries: Iterator[Entry]) -> Items:
@@ -183,6 +197,7 @@ def _gradescope(items: Items) -> list[Submission]:
             one.at(*one.parts[1:] or one.parts) for one in items.get(folder, ()) if one.parts[-1]
         ]
         members = [one for one in facts.get(":submitters") or () if isinstance(one, dict)]
+        handed_in, is_unsettled = _time(facts.get(":created_at")), _asked_for_review(facts)
         for member in members or [{}]:
             sid, email, person = (str(member.get(key) or "") for key in (":sid", ":email", ":name"))
             student = sid or email or person or folder
@@ -190,9 +205,17 @@ def _gradescope(items: Items) -> list[Submission]:
             other = submissions.get(student)
             if other and (student == person or (other.person, other.aliases) != (person, (email,))):
                 student = f"{student} ({folder})"
-            handed_in = _time(facts.get(":created_at"))
-            submissions[student] = Submission(student, entries, person, (email,), handed_in)
+            submissions[student] = Submission(
+                student, entries, person, (email,), handed_in, is_unsettled_there=is_unsettled
+            )
     return list(submissions.values())
+
+
+def _asked_for_review(facts: dict[str, Any]) -> bool:
+    """The export carries each submission's results.json."""
+    with suppress(LookupError, TypeError):
+        return facts[":results"]["extra_data"]["status"] == "review"
+    return False
 
 
 def _read_index(entries: list[Entry]) -> dict[str, Any]:

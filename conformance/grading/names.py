@@ -1,7 +1,7 @@
-"""Reads the names that course sites give to downloaded files."""
+"""Reads the names that course sites and browsers give to downloaded files."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,6 +21,10 @@ MOODLE = re.compile(
 )
 # The word before the time is "attempt" in the site's language.
 BLACKBOARD = re.compile(r"(?s)(.+?_.+?)_[^_]+_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)")
+# "s1 (1)", "s1(1)", "s1 - Copy", "s1 copy 2", "Copy of s1"
+COPY_MARKS = re.compile(r"(?i)^copy of (?=.)|(?<=\S)(?: ?\([0-9]{1,2}\)|(?: -)? copy(?: [0-9])?)+$")
+# With more than these, it is the name that many students gave their file, and nobody's id.
+MOST_COPIES = 3
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,26 @@ def without_copy_number(filename: str) -> str:
     'hw1.py'
     """
     return CANVAS_COPY.sub("", filename, count=1)
+
+
+def copies(ids: Iterable[str], known: Collection[str] = ()) -> dict[str, str]:
+    """Return the ids that only mark another download of somebody's work, each with whose it is.
+
+    Numbered names with no original tell students apart.
+
+    >>> copies(["s1", "s1 (1)", "s2 (1)", "team (1)", "team (2)"])
+    {'s1 (1)': 's1', 's2 (1)': 's2'}
+    """
+    alike: dict[str, list[str]] = {}
+    for id in dict.fromkeys(ids):
+        alike.setdefault(id if id.casefold() in known else COPY_MARKS.sub("", id), []).append(id)
+    return {
+        id: original
+        for original, own in alike.items()
+        if len(own) <= (1 + MOST_COPIES if original in own else 1)
+        for id in own
+        if id != original
+    }
 
 
 def moodle(name: str) -> Upload | None:

@@ -97,7 +97,12 @@ RUN pip install --no-cache-dir -r /tmp/requirements.txt
 def runner(site: str) -> str:
     """Return the script that the site starts."""
     unfinished = {
-        "gradescope": {"score": 0, "output": UNFINISHED, "output_format": "text"},
+        "gradescope": {
+            "score": 0,
+            "output": UNFINISHED,
+            "output_format": "text",
+            "extra_data": {"status": "review"},
+        },
         "prairielearn": {"gradable": False, "message": UNFINISHED, "format_errors": [UNFINISHED]},
     }
     return RUNNER.format(

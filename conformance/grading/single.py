@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance.errors import UsageError
 from conformance.grading.assignment import Assignment
-from conformance.grading.entries import Entry, Refused, folder_entries
+from conformance.grading.entries import Entry, Refused, file_entry, folder_entries
 from conformance.grading.marker import Marker
 from conformance.grading.outcome import Outcome
 from conformance.grading.plan import Plan
@@ -26,7 +26,7 @@ def judge_paths(
         if path.is_dir():
             entries += folder_entries(path, set())
         elif path.is_file():
-            entries.append(Entry((path.name,), path.stat().st_size, path.read_bytes))
+            entries.append(file_entry(path))
         else:
             raise UsageError(f"there is no file or folder {path}")
     try:

@@ -8,8 +8,9 @@ import sys
 import zipfile
 
 import pytest
+import yaml
 
-from tests.grading.classroom import NATS, NUMPY, RIDGE, RIGHT, run, toml, write
+from tests.grading.classroom import NATS, NUMPY, RIDGE, RIGHT, Classroom, run, toml, write
 
 SECRET = "not-for-students"
 ADAPTER = 'adapter = "../tools/a.py:same"\n'
@@ -80,13 +81,21 @@ def test_gradescope(assignment, tmp_path):
     assert got["score"] == 9 and got["output_format"] == "text"
     assert "PermissionError" in got["tests"][0]["output"] and SECRET not in json.dumps(got)
     subprocess.run(["bash", "-n", root / "source" / "setup.sh"], check=True)
+    assert [one["tags"] for one in got["tests"]] == [["review"], []]
+    assert "ask your instructor" in got["output"]
+    # Staff find it again in the site's export, even if it now runs.
+    index = {"s1": {":results": got}, "s2": {":results": {"score": 1}}, "s3": {":results": None}}
+    files = {f"{name}/hw.py": RIGHT for name in index}
+    room = Classroom(tmp_path / "later", files | {"submission_metadata.yml": yaml.dump(index)})
+    assert room.grade().graded.warnings == ["Gradescope has only the marks so far for: s1."]
 
 
 def test_results_are_written_even_if_the_grader_cannot_run(assignment, tmp_path):
     script = gradescope(assignment, tmp_path / "autograder", {"hw.py": RIGHT})
     write(tmp_path, {"broken/bin/python": "#!/bin/sh\nexit 1\n"})
     (tmp_path / "broken/bin/python").chmod(0o755)
-    assert "not a mark" in results(script, script.parent, str(tmp_path / "broken"))["output"]
+    got = results(script, script.parent, str(tmp_path / "broken"))
+    assert "not a mark" in got["output"] and got["extra_data"] == {"status": "review"}
 
 
 def test_prairielearn(assignment, tmp_path):

@@ -128,6 +128,51 @@ def test_a_roster_settles_where_a_blackboard_username_starts():
     assert set(files(download, known={"s_1", "s_2"})) == {"s_1", "s_2"}
 
 
+@pytest.mark.parametrize(
+    "copy", ["s1 (1).py", "s1(2).ipynb", "s1 - Copy (2).py", "s1 copy.py", "Copy of s1.py"]
+)
+def test_a_second_download_is_the_same_students(copy):
+    found = files(dict.fromkeys(["s1.py", copy, "s2 (1).py"], ""))
+    assert found == {"s1": sorted(["s1.py", copy]), "s2": ["s2 (1).py"]}
+
+
+@pytest.mark.parametrize(
+    ("ids", "known"),
+    [
+        (["team (1)", "team (2)"], ()),
+        (["hw", *(f"hw ({n})" for n in range(1, 5))], ()),
+        (["s1", "s1 (2)"], {"s1", "s1 (2)"}),
+        (["s1", "s1 (2030)", "s1-1", "(1)"], ()),
+    ],
+)
+def test_numbers_that_tell_students_apart_are_kept(ids, known):
+    assert list(files({f"{id}.py": "" for id in ids}, known=known)) == ids
+
+
+def test_the_better_download_counts_and_keeps_its_own_helpers(tmp_path):
+    main = "import helper\ndef entropy(labels):\n    return helper.entropy(labels)\n"
+    download = {
+        "s1.py": RIGHT,
+        "s1 (1).py": NATS,
+        "s2/hw.py": main,
+        "s2/helper.py": NATS,
+        "s2 (1)/hw.py": main,
+        "s2 (1)/helper.py": RIGHT,
+        "s3.zip": zipped({"hw.py": NATS}),
+        "s3 (1).zip": zipped({"hw.py": RIGHT}),
+    }
+    room = Classroom(tmp_path, download).grade()
+    assert {one: room.result(one) for one in room.rows} == {f"s{n}": ("graded", 10) for n in "123"}
+    assert room.graded.warnings[0].endswith(": s1 (1).py, s2 (1), s3 (1).zip.")
+    assert "in s2 (1)/helper.py" in room.page("s2")
+
+
+def test_one_file_is_a_class_of_one(tmp_path):
+    with listing(write(tmp_path, {"s1.py": RIGHT}) / "s1.py") as entries:
+        [only] = sort_out(entries, ASSIGNMENT, zip_name="s1").submissions
+        assert (only.student, unpack(only.entries, 1)) == ("s1", {"s1.py": RIGHT.encode()})
+
+
 def test_a_gradescope_group_gives_each_member_the_submission():
     download = {"export/submission_metadata.yml": INDEX, "export/submission_11/hw.py": RIGHT}
     assert files(download) == {"0041": ["hw.py"], "s2@example.org": ["hw.py"]}
