@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from conformance.grading.locate import Code, Target
 from conformance.grading.marker import Marker
 from conformance.grading.plan import make_plan
 from conformance.grading.score import share
+from conformance.record import LEVELS
 
 # nbgrader's and otter's mark for what they would cut out.
 SOLUTION_MARK = b"BEGIN SOLUTION"
@@ -21,7 +23,10 @@ SOLUTION_MARK = b"BEGIN SOLUTION"
 
 def starters(assignment: Assignment, folder: Path, note: Callable[[str], None]) -> dict[str, bytes]:
     """Return the starter files, with the instructor's edits, and up to date with the questions."""
-    pairs = [(one, spec_of(one, folder)) for one in assignment.questions]
+    pairs = [
+        (replace(one, level=assignment.setting(one, "level")), spec_of(one, folder))
+        for one in assignment.questions
+    ]
     files = {}
     for name, write, update in (
         ("starter.py", starter.script, _updated_script),
@@ -91,8 +96,9 @@ def _updated(texts: Sequence[str], pairs: starter.Questions) -> tuple[list[str],
     """Return the texts with each untouched stub as it now should be, and the questions with none."""
     symbols = {question.symbol for question, _ in pairs}
     for question, spec in pairs:
-        for symbol in {question.symbol, *{spec.reference.rpartition(":")[2]} - symbols}:
-            first = Question(name=question.name, method=question.method, symbol=symbol, points=0)
+        first_symbols = {question.symbol, *{spec.reference.rpartition(":")[2]} - symbols}
+        for symbol, level in product(first_symbols, LEVELS):
+            first = Question(name="", method=question.method, symbol=symbol, points=0, level=level)
             old, new = starter.stub(first, spec), starter.stub(question, spec)
             texts = [text.replace(old, new) for text in texts]
     whole = "\n".join(texts)

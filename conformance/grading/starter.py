@@ -8,6 +8,7 @@ from typing import Any
 from conformance.grading.assignment import Question
 from conformance.interface import Observation
 from conformance.kit.spec import Spec
+from conformance.record import LEVELS
 from conformance.render.values import AXIS_NAMES
 
 HOLDS = {"clusters": "cluster numbers", "plain": ""}
@@ -86,10 +87,12 @@ def _docstring(question: Question, spec: Spec, optional: list[str]) -> str:
         for name in optional
     ]
     lacking = [one.text for one in spec.capabilities if one.id not in question.require]
+    levels = LEVELS[: LEVELS.index(question.level or "edge") + 1]
     sections = {
         "It gives": needed,
         "Optional, and judged if present": extras,
         "Requirements": [one.text for one in spec.requirements],
+        "On awkward data": [one.text for one in spec.situations if one.level in levels],
         "It must handle": [one.text for one in spec.capabilities if one.id in question.require],
         "It may raise an error for": lacking,
     }

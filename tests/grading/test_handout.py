@@ -56,6 +56,14 @@ def test_starters_follow_the_assignment_and_keep_their_edits(folder):
     assert json.loads(text)["cells"][-1]["cell_type"] == "code"
 
 
+@pytest.mark.parametrize(("level", "count"), [("core", 0), ("edge", 1), ("stress", 2)])
+def test_a_starter_states_the_awkward_data_that_counts(folder, level, count):
+    edit(folder / "assignment.toml", '# level = "edge"', f'level = "{level}"')
+    text = handed_out(folder)
+    assert [one in text for one in ("A second fit", "offset by")] == [count > 0, count > 1]
+    assert text.count("class KMeans") == 1
+
+
 @pytest.mark.parametrize("to", ["students", "gradescope"])
 def test_an_adapter_in_the_solutions_file_is_refused(folder, to):
     write(folder, {"solution.py": RIGHT + "def same(original):\n    return original\n"})
