@@ -18,7 +18,7 @@ COMMANDS = {
     "list": "List the methods, with their scikit-learn twins.",
     "explain": "Show a method's interface, requirements and known faults.",
     "examples": "Work out the lectures' examples.",
-    "assignment": "Create or export an assignment.",
+    "assignment": "Create or export an assignment, or check your work on one.",
     "grade": "Mark a class's submissions.",
 }
 ERROR, INTERRUPTED = 2, 130

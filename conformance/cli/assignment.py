@@ -47,7 +47,7 @@ def new(folder: Path, more: tuple[str, ...], methods: tuple[str, ...], title: st
     "--image", default="ml-conformance-grader", help="The Docker image that PrairieLearn is to run."
 )
 def export(assignment: Path, to: str, out: Path, image: str) -> None:
-    """Write a hosted grader's bundle, or the students' copy, which holds no secret."""
+    """Write the students' copy, or a hosted grader's bundle."""
     from conformance.grading import export
     from conformance.grading.assignment import assignment_file
 

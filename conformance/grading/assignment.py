@@ -32,6 +32,20 @@ Text = Annotated[str, Meta(pattern=r"\S")]
 Dotted = Annotated[str, Meta(pattern=r"^\w+(\.\w+)*$")]
 # The keys and list positions that lead to a value.
 Place = tuple[str | int, ...]
+# What msgspec says of a value, in an instructor's words. The first that fits is used.
+PLAIN = {
+    r"Object missing required field (.*)": r"it needs \1",
+    r".*matching regex .*S'": "it must not be empty",
+    r".*matching regex": "it must be a module's name",
+    r"Invalid enum": "it must be core, edge or stress",
+    r"Expected `float` <= 1\.0$": "it is a share of the marks, so 10% is 0.1",
+    r"Expected `float( \| null)?`, got `str`": "it must be a number, without quotes or units",
+    r"Expected `int( \| null)?`, got": "it must be a whole number, without quotes or units",
+    r"Expected `bool": "it must be true or false, without quotes",
+    r"Expected `str( \| null)?`, got": "it must be text, in quotes",
+    r"Expected `array( \| null)?`, got": 'it must be a list, such as ["one", "another"]',
+    r".*datetime": "it must be like 2030-01-31 or 2030-01-31T23:59:00+01:00, without quotes",
+}
 
 
 class Settings(Struct, kw_only=True, omit_defaults=True):
@@ -93,6 +107,8 @@ def load_assignment(path: Path) -> Assignment:
     """Read and check the file. Anything wrong with it is refused with its line."""
     if not path.is_file():
         raise UsageError(f"there is no assignment file {path}")
+    if path.suffix.lower() in (".py", ".ipynb", ".zip", ".csv"):
+        raise UsageError(f"{path} is not an assignment; its TOML file comes first")
     content = path.read_bytes()
     try:
         text = re.sub(r"\r\n?", "\n", content.decode(json.detect_encoding(content)))
@@ -142,13 +158,10 @@ def _convert(table: dict[str, Any]) -> Assignment:
     except msgspec.ValidationError as error:
         problem, _, at = str(error).partition(" - at `$")
         place = tuple(int(one) if one.isdigit() else one for one in re.findall(r"\w+", at))
-        if "matching regex" in problem:
-            problem = "it must not be empty" if "S'" in problem else "it must be a module's name"
-        if "Invalid enum" in problem:
-            problem = "it must be core, edge or stress"
-        raise Mistyped(
-            place, problem.replace("Object missing required field", "it needs")
-        ) from None
+        plain = (
+            found.expand(text) for one, text in PLAIN.items() if (found := re.match(one, problem))
+        )
+        raise Mistyped(place, next(plain, problem)) from None
 
 
 def _check_keys(place: Place, table: dict[str, Any], kind: type[Struct]) -> None:

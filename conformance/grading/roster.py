@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import filterfalse, takewhile
 from pathlib import Path
 
 from conformance.errors import UsageError
@@ -53,7 +54,7 @@ class Roster:
             )
         self.names = [letters.index(name) for name in NAMES if name in letters]
         self._name_parts = [letters.index(name) for name in NAME_PARTS if name in letters]
-        self._maxima = next((row for row in sheet.rows if _is_points_row(row)), None)
+        self._maxima = next(filter(_is_points_row, sheet.rows), None) or self._unlabelled_maxima()
         self.rows = [row for row in sheet.rows if row is not self._maxima and self.id_of(row)]
         if not self.rows:
             raise UsageError(f"{path.name} lists no students")
@@ -122,6 +123,12 @@ class Roster:
         """Say whether entering this total changes a mark that the row has already."""
         cell = self.rows[index].get(self._column)
         return bool(NUMBER.fullmatch(cell)) and _number(cell) != float(self._scaled(total))
+
+    def _unlabelled_maxima(self) -> Row | None:
+        """Above Canvas's students, only the points have numbers, whatever their row is called."""
+        above = takewhile(lambda row: not self.id_of(row), self._sheet.rows)
+        numbered = (row for row in above if any(map(NUMBER.fullmatch, row.cells)))
+        return next(filterfalse(_is_statistic, numbered), None) if self.site == "canvas" else None
 
     def _scaled(self, total: float) -> str:
         points = self._assignment.points

@@ -26,7 +26,12 @@ def last(old, new):
     ("text", "message"),
     [
         (last("points", "ponts"), "line 13, question 2, ponts: .*nearest is 'points'"),
-        (last("10", '"ten"'), "line 13, question 2, points: Expected `float`"),
+        (last("10", '"ten"'), "line 13, question 2, points: it must be a number"),
+        (toml(top='banned = "sklearn"'), "line 2, banned: it must be a list"),
+        (toml(top='due = "31/01/2030"'), "line 2, due: it must be like 2030-01-31"),
+        (toml(top='memory_mb = "1 GB"'), "line 2, memory_mb: it must be a whole number"),
+        (toml(top='allow_library = "yes"'), "line 2, allow_library: it must be true or false"),
+        (last('name = "kmeans"', "name = 2"), "line 10, question 2, name: it must be text"),
         (last("10", "-1"), "line 13, question 2, points"),
         (last("10", "nan"), "line 13, question 2, points"),
         (last("points = 10", ""), "line 9, question 2: it needs `points`"),
@@ -41,7 +46,7 @@ def last(old, new):
         (TWO + 'adapter = "a.py:f"', "line 15, .*there is no file"),
         (TWO.replace("seed", "sead"), "line 2, sead: .*nearest is 'seed'"),
         (TWO.replace("[[question]]", "[[questions]]"), "line 3, questions: .*'question'"),
-        (toml(top="late_penalty = 10"), "line 2, late_penalty"),
+        (toml(top="late_penalty = 10"), "line 2, late_penalty: .*10% is 0.1"),
         (toml(top="format = 2"), "later release"),
         (toml(each='accept = ["nat"]'), "line 8, .*nearest is 'nats'"),
         (TWO.replace('"test"', "“test”"), "line 2.*a left double quotation mark"),
@@ -57,6 +62,12 @@ def last(old, new):
 def test_a_typo_is_refused_with_its_place(tmp_path, text, message):
     with pytest.raises(UsageError, match=message):
         load_assignment(write(tmp_path, {"a.toml": text}) / "a.toml")
+
+
+def test_arguments_in_the_wrong_order_are_named_as_such(tmp_path):
+    write(tmp_path, {"a.toml": TWO, "hw.py": "import numpy"})
+    result = run("assignment", "check", tmp_path / "hw.py", tmp_path / "a.toml")
+    assert result.exit_code == 2 and "its TOML file comes first" in result.stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -178,3 +178,11 @@ def test_an_id_that_a_spreadsheet_took_for_a_number_is_found(tmp_path, id):
 
 def test_the_maximum_is_found_below_an_empty_cell(tmp_path):
     assert read(tmp_path, MOODLE.replace("9.00", "", 1).replace("9.00", "100")).maximum == 100
+
+
+@pytest.mark.parametrize(("label", "maximum"), [("Punkte", 18), ("", 18), ("Average", None)])
+def test_canvas_maxima_are_found_whatever_their_row_is_called(tmp_path, label, maximum):
+    path = tmp_path / "roster.csv"
+    text = CANVAS.replace("Points Possible", label).replace("9.00,(read only)", "18.00,")
+    path.write_text(text, encoding="utf-8")
+    assert Roster(path, ASSIGNMENT).maximum == maximum
