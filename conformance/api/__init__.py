@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from conformance.api.results import ComparisonResult, Result, presented
 from conformance.api.sources import describe, for_the_caller
 from conformance.errors import UsageError, unknown_name
-from conformance.record import LEVELS, Level
+from conformance.record import LEVELS, Comparison, Level
 from conformance.render.saved import read_record
 from conformance.runner.launcher import Launcher
 
@@ -83,7 +83,9 @@ def load(path: str | Path) -> Result | ComparisonResult:
     """Open a record that was saved as JSON."""
     saved = read_record(Path(path))
     return (
-        presented(saved, ComparisonResult) if hasattr(saved, "matrix") else presented(saved, Result)
+        presented(saved, ComparisonResult)
+        if isinstance(saved, Comparison)
+        else presented(saved, Result)
     )
 
 

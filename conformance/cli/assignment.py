@@ -67,7 +67,7 @@ def check(assignment: Path, files: tuple[Path, ...], output: Output) -> int:
     from conformance.grading.assignment import assignment_file, load_assignment
     from conformance.grading.feedback import feedback_report
     from conformance.grading.plan import make_plan
-    from conformance.grading.score import mark
+    from conformance.grading.score import figure, mark
     from conformance.grading.single import judge_paths
 
     path = assignment_file(assignment)
@@ -77,4 +77,7 @@ def check(assignment: Path, files: tuple[Path, ...], output: Output) -> int:
     # Nobody will review a student's own check.
     marks = replace(mark(loaded, outcomes), status="graded")
     output.write(feedback_report(loaded, "public cases", outcomes, marks))
+    if output.path:
+        earned = f"{figure(marks.total)} / {figure(loaded.points)}"
+        click.echo(one_line(f"{earned}: see {output.path}"), err=True)
     return int(any(one.kind != "conforms" for one in outcomes))

@@ -70,6 +70,11 @@ class Question(Settings, kw_only=True):
     # Questions whose wrong answer may be swapped for the reference's. None means any.
     helpers: tuple[str, ...] | None = None
 
+    @property
+    def top_name(self) -> str:
+        """The name that a file defines: Tree, for the symbol Tree.entropy."""
+        return self.symbol.partition(".")[0]
+
 
 class Assignment(Settings, kw_only=True):
     # A file that does not state it is in the first format.
@@ -86,6 +91,10 @@ class Assignment(Settings, kw_only=True):
     @property
     def points(self) -> float:
         return round(sum(one.points for one in self.questions), 6)
+
+    @property
+    def adapter_files(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(adapter_file, self.questions))))
 
     def setting(self, question: Question, name: str) -> Any:
         """Return the question's own value, or else the assignment's."""

@@ -16,12 +16,7 @@ from msgspec.structs import replace
 
 from conformance.errors import UsageError
 from conformance.grading import handout, scripts
-from conformance.grading.assignment import (
-    FORMAT,
-    Assignment,
-    adapter_file,
-    load_assignment,
-)
+from conformance.grading.assignment import FORMAT, Assignment, adapter_file, load_assignment
 from conformance.grading.seed import secret_of
 from conformance.grading.store import write_whole
 
@@ -64,9 +59,9 @@ def _bundle(assignment: Assignment, path: Path) -> Files:
 
 def _assignment_files(assignment: Assignment, folder: Path, secret: str | None) -> Files:
     """Return the assignment written afresh, so that no comment of the instructor's goes with it."""
-    adapters = list(dict.fromkeys(filter(None, map(adapter_file, assignment.questions))))
     placed = {
-        file: f"adapters/{number}_{Path(file).name}" for number, file in enumerate(adapters, 1)
+        file: f"adapters/{number}_{Path(file).name}"
+        for number, file in enumerate(assignment.adapter_files, 1)
     }
     questions = [
         replace(one, adapter=one.adapter.replace(file, placed[file], 1))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from conformance.child.notebook import as_text, code_cells
 from conformance.errors import UsageError
 from conformance.grading import starter
-from conformance.grading.assignment import Assignment, Question, adapter_file, spec_of
+from conformance.grading.assignment import Assignment, Question, spec_of
 from conformance.grading.locate import Code, Target
 from conformance.grading.marker import Marker
 from conformance.grading.plan import make_plan
@@ -47,7 +47,7 @@ def starters(assignment: Assignment, folder: Path, note: Callable[[str], None]) 
 
 def check_adapters(assignment: Assignment, folder: Path) -> None:
     """Students and their submissions can read the adapters, so these must hold no answer."""
-    for file in dict.fromkeys(filter(None, map(adapter_file, assignment.questions))):
+    for file in assignment.adapter_files:
         if answered := _answered(assignment, folder, "adapter.py", (folder / file).read_bytes()):
             raise UsageError(
                 f"{file} would be handed out, and it answers {', '.join(answered)}; "
@@ -58,7 +58,7 @@ def check_adapters(assignment: Assignment, folder: Path) -> None:
 def _answered(assignment: Assignment, folder: Path, name: str, content: bytes) -> list[str]:
     """Return the questions whose mathematics this file has right, which only running it tells."""
     code = Code({name: content})
-    if not code.defines([one.symbol.partition(".")[0] for one in assignment.questions]):
+    if not code.defines([one.top_name for one in assignment.questions]):
         return []
     alone = replace(
         assignment, questions=[replace(one, helpers=()) for one in assignment.questions]
@@ -102,13 +102,10 @@ def _updated(texts: Sequence[str], pairs: starter.Questions) -> tuple[list[str],
             old, new = starter.stub(first, spec), starter.stub(question, spec)
             texts = [text.replace(old, new) for text in texts]
     whole = "\n".join(texts)
-    defined = Code({"starter.py": whole.encode()}).defines(
-        [one.partition(".")[0] for one in symbols]
-    )
+    defined = Code({"starter.py": whole.encode()}).defines([one.top_name for one, _ in pairs])
     lacking = [
         (question, spec)
         for question, spec in pairs
-        if question.symbol.partition(".")[0] not in defined
-        and starter.stub(question, spec) not in whole
+        if question.top_name not in defined and starter.stub(question, spec) not in whole
     ]
     return list(texts), lacking

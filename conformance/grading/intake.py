@@ -128,7 +128,7 @@ def _is_wrapper(items: Items, assignment: Assignment, zip_name: str | None) -> b
     for name, entries in inside.items():
         with suppress(Refused):
             code = Code(unpack(entries, assignment.submission_mb))
-            for symbol in code.defines([one.symbol for one in assignment.questions]):
+            for symbol in code.defines([one.top_name for one in assignment.questions]):
                 answering.setdefault(symbol, set()).add(stem(name))
         if any(len(authors) > 1 for authors in answering.values()):
             return True

@@ -48,9 +48,9 @@ def _cell(kind: str, text: str) -> dict[str, Any]:
 
 def stub(question: Question, spec: Spec) -> str:
     """Return the definition to fill in. What is optional is only described, as it is judged if present."""
-    interface, symbol = spec.interface, question.symbol.partition(".")[0]
-    if question.adapter or "." in question.symbol:
-        return f"# {spec.title}: define {question.symbol} here, as your instructor describes it."
+    interface, symbol = spec.interface, question.symbol
+    if question.adapter or "." in symbol:
+        return f"# {spec.title}: define {symbol} here, as your instructor describes it."
     parameters = [one for one in interface.parameters if one.name not in interface.inputs]
     required = [one.name for one in parameters if not one.optional]
     doc = _docstring(question, spec, [one.name for one in parameters if one.optional])

@@ -63,6 +63,8 @@ def test_the_students_copy_holds_no_secret_and_checks_their_work(assignment, tmp
     )
     assert (right.exit_code, wrong.exit_code) == (0, 1)
     assert "20 / 20" in right.output and "in nats" in wrong.output
+    page = run("assignment", "check", handout, handout / "wrong.py", "--out", tmp_path / "a.html")
+    assert page.stderr.startswith("11 / 20: see ")
     as_json = run("assignment", "check", handout, handout / "wrong.py", "--format", "json")
     assert [one["marks"] for one in json.loads(as_json.stdout)["questions"]] == [1, 10]
 
