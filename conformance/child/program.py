@@ -14,6 +14,8 @@ from conformance.errors import UsageError
 
 # Stands for the state of the candidate's other files.
 SIBLINGS = "<siblings>"
+# Stands for the folders that files may be written in.
+FOLDERS = "<folders>"
 # Reach names without spelling them out.
 DYNAMIC = frozenset({"globals", "eval", "exec"})
 # Libraries that show results and compute none.
@@ -23,6 +25,7 @@ PRESENTATION = frozenset(
 )
 CONFIGURING = re.compile(r"set|config|update|enable|register|insert|append|extend|chdir|addsite")
 SAVING = re.compile(r"save|dump|write|to_")
+OPENING = re.compile(r"open$|save|dump|write|FileHandler|basicConfig")
 
 
 class Program:
@@ -130,6 +133,8 @@ class Program:
             changed.add(library_state(top_level(node.names[0].name)))
         if any(SAVING.match(word) for word in uses.words | uses.calls):
             changed |= {word for word in uses.words if "." in word}
+        if {"mkdir", "makedirs"} & (uses.words | uses.calls) and not statement.uses.bodies:
+            changed.add(FOLDERS)
         if uses.calls & {"exec", "globals", "locals"} or ("sys", "modules") in uses.attributes:
             changed.add(library_state("sys"))
         return changed - {library_state(name) for name in PRESENTATION}

@@ -16,6 +16,8 @@ from functools import cached_property
 from conformance.child.leash import CHANGING_SECONDS, DOUBTFUL_SECONDS
 from conformance.child.program import (
     DYNAMIC,
+    FOLDERS,
+    OPENING,
     PRESENTATION,
     SIBLINGS,
     Program,
@@ -235,6 +237,8 @@ class Slice:
         self._code.append(uses)
         self._pending += [(name, before, firm) for name in uses.reads]
         self._pending += [(word, before, firm) for word in uses.words if "." in word]
+        if any(map(OPENING.match, uses.words | uses.calls)):
+            self._pending.append((FOLDERS, before, False))
         if uses.imports_locally:
             self._pending.append((SIBLINGS, self._end, False))
         if uses.reads & DYNAMIC or ("sys", "modules") in uses.attributes:

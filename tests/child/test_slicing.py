@@ -27,6 +27,7 @@ UNNEEDED = [
     f"if __name__ == '__main__':\n    {FATAL}",
     "!pip install numpy\n%matplotlib inline\nfiles = !ls\nnp.mean?\npip install -q tqdm",
     "display(SIX)",
+    f"import os\nos.makedirs({FATAL})",
     "def other(:\n    pass",
     "def other():\n    return (1 +\n",
     "class Other:\n    def g(self):\n        print 'old'",
@@ -44,6 +45,9 @@ def test_unneeded_code_costs_nothing(launcher, code):
 
 NEEDED = [
     "T = {}\ndef f(x): return T[x]\nT[1] = 7",
+    "import os\nos.mkdir('out')\nLOG = open('out/log', 'x')\ndef f(x): return LOG.write('7 chars')",
+    "import numpy as np, pathlib\npathlib.Path('out').mkdir()\n"
+    "def f(x):\n np.save('out/x', x)\n return 7",
     "T = []\ndef f(x): return sum(T)\nfor i in (3, 4): T.append(i)",
     "T = []\ndef f(x): return sum(T)\n[T.append(i) for i in (3, 4)]",
     "T = {'a': {}}\nsame = T['a']\nsame[1] = 7\ndef f(x): return T['a'][x]",
