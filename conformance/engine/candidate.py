@@ -134,7 +134,9 @@ class Candidate:
         try:
             self._worker.send(Load(source, self.spec.interface), LOAD_SECONDS)
         except WorkerLost as lost:
-            raise NotLoadable(LoadFailed(f"While loading: {lost.message}")) from lost
+            if not self._worker.is_reused:
+                raise NotLoadable(LoadFailed(f"While loading: {lost.message}")) from lost
+            self._start()
 
     def _stop(self) -> None:
         if self._worker:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from conformance.grading.assignment import Assignment, Question, adapter_file, spec_of
+from conformance.grading.assignment import Assignment, Question, spec_of
 from conformance.record import Level
 
 # Where the instructor's adapters lie among a submission's files.
@@ -48,7 +48,7 @@ class Plan(Struct, frozen=True):
 
 def make_plan(assignment: Assignment, folder: Path, secret: str | None, confined: bool) -> Plan:
     """Return the plan of an assignment whose file is in this folder."""
-    files = dict.fromkeys(filter(None, map(adapter_file, assignment.questions)))
+    files = assignment.adapter_files
     placed = {file: f"{ADAPTERS}/{number}/{Path(file).name}" for number, file in enumerate(files)}
 
     def task(question: Question) -> Task:

@@ -26,11 +26,13 @@ class Relay:
 def needs_new_worker(worker: Worker, reply: Reply, source: Source) -> bool:
     """Say whether an earlier answer may have spoilt this load, or put its cases into the reply.
 
-    Students are shown the notes, why loading failed, and their own names for parameters.
+    Students are shown the notes, why loading failed, and their own names and budgets for solvers.
     """
     if not worker.is_reused:
         return False
     if not isinstance(reply, Loaded) or not {*reply.notes} <= {*worker.first_notes}:
+        return True
+    if any(value and float(f"{value:.2g}") != value for value in reply.knobs.values()):
         return True
     names = [name.encode() for name in reply.renamed.values()]
     return not all(any(name in text for text in source.files.values()) for name in names)

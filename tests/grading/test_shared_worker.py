@@ -1,4 +1,4 @@
-"""A submission's answers share a worker, and are marked as if each had its own."""
+"""A submission's answers share a worker, and none loses marks to an earlier one."""
 
 from types import SimpleNamespace
 
@@ -84,8 +84,10 @@ def test_a_later_answer_cannot_pass_on_the_hidden_cases(tmp_path):
     assert all("KeyError: ''" in page for page in written[0])
 
 
-def test_nor_can_its_name_for_a_parameter():
+def test_nor_can_its_name_or_its_default_for_a_parameter():
     worker = SimpleNamespace(is_reused=True, first_notes=())
     source = Source("s1.py:Ridge", files={"s1.py": b"def __init__(self, epochs): ..."})
     assert not needs_new_worker(worker, Loaded(renamed={"max_iter": "epochs"}), source)
     assert needs_new_worker(worker, Loaded(renamed={"max_iter": "epochs_0110"}), source)
+    assert not needs_new_worker(worker, Loaded(knobs={"max_iter": 2500, "tol": 1e-6}), source)
+    assert needs_new_worker(worker, Loaded(knobs={"max_iter": 1_011_010}), source)
