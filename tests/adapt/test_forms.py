@@ -110,6 +110,45 @@ def Model(y_true, y_pred, {0}):
     return [[np.sum((y_true == i) & (y_pred == j)) for j in {1}] for i in {1}]
 """
 
+MEANS_BY_COLUMN = """
+class Model:
+    def __init__(self, n_components):
+        self.k = n_components
+    def fit(self, X{}):
+        self.mean = X.mean()
+        self.axes = np.linalg.svd(X - self.mean)[2][: self.k].T
+    def transform(self, X):
+        return (X - self.mean) @ self.axes
+"""
+SCATTER = """
+def Model({0}):
+    centred = {0} - {0}.mean()
+    return centred.T @ centred / (len(centred) - {1})
+"""
+BY_COLUMN_NAME = """
+def Model(table):
+    return [[table[a].cov(table[b]) for b in table.columns] for a in table.columns]
+"""
+REPORTS_ITS_ERROR = """
+class Model:
+    def __init__(self, alpha):
+        self.ridge = Ridge(alpha)
+    def fit(self, X, y):
+        self.ridge.fit(X, y)
+    def predict(self, X, y):
+        predicted = self.ridge.predict(X)
+        self.error = np.mean((predicted - y) ** 2)
+        return {}
+"""
+UNNAMED_QUERY = """
+def Model(item, X, y, n_neighbors):
+    return y[np.argsort(np.linalg.norm(X - item, axis=1))[{}]].mean()
+"""
+NO_QUERY = """
+def Model(X, y, n_neighbors, scale):
+    return np.max(scale * 0) + y[:n_neighbors].mean()
+"""
+
 
 def returning(result):
     return f"def Model(a, b):\n    return {result}"
@@ -146,14 +185,28 @@ CORRECT = {
         "accuracy",
         returning("{'hits': a == b, 'share': np.mean(a == b)}"),
     ),
+    "annotated as a DataFrame": ("pca", MEANS_BY_COLUMN.format(": 'pd.DataFrame'")),
+    "named for a DataFrame": ("covariance_matrix", SCATTER.format("df", 1)),
+    "a function that needs columns": ("covariance_matrix", BY_COLUMN_NAME),
+    "the queries' targets, for a score": ("ridge", REPORTS_ITS_ERROR.format("predicted")),
+    "a query under any name": ("knn_regressor", UNNAMED_QUERY.format(":n_neighbors")),
 }
 FAULTY = {
+    "one mean for a whole array": ("covariance_matrix", SCATTER.format("X", 1)),
+    "one mean, where arrays are allowed": (
+        "pca",
+        MEANS_BY_COLUMN.format(": 'np.ndarray | pd.DataFrame'"),
+    ),
+    "a wrong divisor for a DataFrame": ("covariance_matrix", SCATTER.format("df", 2)),
+    "the targets that it is asked for": ("ridge", REPORTS_ITS_ERROR.format("y")),
+    "a query's wrong neighbours": ("knn_regressor", UNNAMED_QUERY.format("1 : n_neighbors + 1")),
     "a respelt count that is ignored": ("knn_classifier", NEIGHBOURS.format("num_neighbours", 1)),
     "features that are never drawn": ("random_forest_regressor", FOREST.format("d")),
     "one point's wrong cluster": ("kmeans", ASSIGNS.format(-1)),
     "wrong counts by pair": ("confusion_matrix", returning("Counter(zip(a, a))")),
 }
 IN_DOUBT = {
+    "an argument that takes no queries": ("knn_regressor", NO_QUERY),
     "a vague count that is ignored": ("knn_classifier", NEIGHBOURS.format("k", 1)),
     "a function that may be another": ("ridge", TAKES_A_FUNCTION.format("1")),
     "starting values": ("gaussian_mixture", NEVER_RUN),
@@ -177,6 +230,12 @@ IN_DOUBT = {
 def test_the_verdict(method, text, verdict):
     record = check(method, text)
     assert record.verdict == verdict, account(record) + record.adapter_source
+
+
+def test_arrays_are_kept_where_a_dataframe_changes_nothing():
+    text = MEANS_BY_COLUMN.format(": 'pd.DataFrame'").replace("X.mean()", "X.mean(axis=0)")
+    record = check("pca", text)
+    assert (record.verdict, record.guesses) == ("conforms", []), account(record)
 
 
 @pytest.mark.parametrize(

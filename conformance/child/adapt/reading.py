@@ -2,11 +2,14 @@
 
 import inspect
 import linecache
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from types import CodeType
 from typing import Any, NamedTuple
+
+from conformance.child.adapt.names import data_names, is_like
 
 REQUIRED = inspect.Parameter.empty
 # An object that has one of these is a model, even if it can be called.
@@ -69,6 +72,22 @@ def method_signature(model: Any, name: str) -> Signature:
     if is_unbound and found.defaults:
         return found._replace(defaults=dict(list(found.defaults.items())[1:]))
     return found
+
+
+def asks_for_frame(function: Any) -> bool:
+    """Say whether an argument is annotated as a DataFrame and nothing else, or is named for one."""
+    try:
+        listed = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return False
+    return any(
+        is_like(one.name, data_names.FRAME)
+        if one.annotation is one.empty
+        else re.fullmatch(
+            r"[\w.]*DataFrame", str(getattr(one.annotation, "__name__", one.annotation))
+        )
+        for one in listed
+    )
 
 
 def is_number(value: Any) -> bool:

@@ -19,6 +19,9 @@ from conformance.child.adapt.probes.prober import Fit
 from conformance.child.adapt.probes.values import Failed
 from conformance.child.adapt.reading import has_method, method_signature, methods_of, signature
 
+# Passed for the true targets of the queries, which a candidate is never told.
+NO_TARGETS = "np.zeros(len(X_new), int)"
+
 
 @dataclass
 class Finder:
@@ -180,11 +183,7 @@ class Finder:
         named = bind_by_name(taken, self.links, QUERY_DATA)
         data = {own: kind for own, kind in data.items() if kind == "$query" or own in named}
         # It may report its accuracy as well, against whatever it is given.
-        data |= {
-            own: "np.zeros(len(X_new), int)"
-            for own in taken.required
-            if is_like(own, data_names.TEST_TARGETS)
-        }
+        data |= {own: NO_TARGETS for own in taken.required if is_like(own, data_names.TEST_TARGETS)}
         # Where nothing takes y, it is expected together with the rows.
         is_table = "y" in self.fit.plan.interface.inputs and "$y" not in data.values()
         given = {"$query": rows, "$X": "$table" if is_table and not self.fit.plan.train else "$X"}
@@ -196,7 +195,17 @@ class Finder:
             if not filler_for(own) or is_like(own, f"({data_names.FITTED}|b|bias|intercept)0?")
         ]
         ways = [dict(zip(spare, one, strict=True)) for one in self._handed_back(spare)]
-        return [self.links.call(f"{target}(", taken, data | one) for one in ways or [{}]]
+        ways = ways or [{}]
+        if scored := self._scored_against(data):
+            ways = [one | {scored: NO_TARGETS} for one in ways] + ways
+        return [self.links.call(f"{target}(", taken, data | one) for one in ways]
+
+    def _scored_against(self, data: dict[str, str]) -> str | None:
+        """Return the y of predict(X, y), which holds the queries' targets if fit had its own."""
+        plan = self.fit.plan
+        if "$y" not in plan.build + plan.train or {*data.values()} != {"$query", "$y"}:
+            return None
+        return next((own for own in data if data[own] == "$y" and "train" not in own.lower()), None)
 
     def _handed_back(self, spare: list[str]) -> list[list[str]]:
         """Return what a call's further arguments may be: weights or a tree from the fit."""

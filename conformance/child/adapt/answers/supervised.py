@@ -32,9 +32,12 @@ def find_targets(finder: Finder, wanted: Observation) -> Found | None:
         return _best(from_weights(finder, wanted.name))
     truth = finder.fit.sample.truth
     for place in finder.parts_of(finder.predictions(wanted.name, wanted.aliases)):
-        if shaped(place.value, len(truth)) is not None:
+        if (values := shaped(place.value, len(truth))) is not None:
             guesses = finder.guess(wanted.name, place.reader, "gives a number per row")
-            return Found({wanted.name: place.reader}, guesses, score=1.0)
+            # A function that gives one number whatever it is asked may not be predicting at all.
+            is_doubtful = bool(finder.direct) and bool(np.ptp(values) == 0)
+            score = 0.0 if is_doubtful else 1.0
+            return Found({wanted.name: place.reader}, guesses, score, needs_proof=is_doubtful)
     return None
 
 

@@ -85,7 +85,13 @@ class Shapes:
                 "original(", first._replace(defaults=first.defaults | passed_on), model
             )
         else:
-            yield self._function(first)
+            plain = self._function(first)
+            yield plain
+            if is_supervised(self.interface) and not plain.direct:
+                # An argument that no name accounts for may be the one that takes the queries.
+                with_queries = self._function(first, expects_queries=True)
+                if with_queries.direct:
+                    yield with_queries
 
     @property
     def _data(self) -> tuple[str, ...]:
@@ -227,11 +233,15 @@ class Shapes:
             and takes_data(name)
         ][:MAX_TRAINERS]
 
-    def _function(self, first: Signature, *others: Signature) -> Shape:
+    def _function(
+        self, first: Signature, *others: Signature, expects_queries: bool = False
+    ) -> Shape:
         links = self._link(first, *others)
         data = self._bound(first, links)
         asked = bind_by_name(first, links, (*self._data, "$query"))
-        takes_queries = is_supervised(self.interface) and "$query" in asked.values()
+        takes_queries = is_supervised(self.interface) and (
+            expects_queries or "$query" in asked.values()
+        )
         if takes_queries and "arguments" not in self.choices:
             data = bind_data(first, links, (*self._data, "$query"))
         link_leftovers(self.interface, links, {*data}, self.choices)

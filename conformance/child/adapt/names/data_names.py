@@ -40,6 +40,7 @@ CELLS = {
 }
 # The two children of a split.
 SIDES = (r"\w*(left|true)\w*|l", r"\w*(right|false)\w*|r")
+FRAME = r"(train(ing)?|input)?(df|dataframe)(train(ing)?|x)?"
 # Attributes that a DataFrame has and an array lacks.
 OF_FRAMES = {"iloc", "loc", "columns", "values", "to_numpy", "iterrows"}
 # Documentation which says that the caller supplies the constant column.

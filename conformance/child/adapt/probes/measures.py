@@ -11,24 +11,28 @@ from conformance.child.adapt.probes.values import as_numbers
 
 def answers_of(fit: Fit) -> list[Any]:
     """Return what can be read from a fit, as numbers."""
-    interface = fit.plan.interface
     if fit.has_failed:
         return []
-    if interface.role == "function":
+    if fit.plan.interface.role == "function":
         numbers = as_numbers(fit.returned)
         return [repr(fit.returned) if numbers is None else numbers]
+    return [weights_of(fit), fit.numbers("self.result"), *observations_of(fit)]
+
+
+def observations_of(fit: Fit) -> list[Any]:
+    """Return the contract's calls and attributes that the plan has readers for, as numbers."""
+    interface = fit.plan.interface
     asked = {
         reader_name(one)
         for one in interface.observations.values()
         if one.arguments in ((), ("X",), ("X_new",))
     }
     calls = queries(interface)
-    readers = [
-        f"self.{name}(X_new)" if name in calls else f"self.{name}"
+    return [
+        fit.numbers(f"self.{name}(X_new)" if name in calls else f"self.{name}")
         for name in fit.plan.readers
         if name in asked - {""}
     ]
-    return [weights_of(fit), fit.numbers("self.result"), *map(fit.numbers, readers)]
 
 
 def differ(first: list[Any], second: list[Any], least: float = 1e-9) -> bool:

@@ -15,6 +15,7 @@ from conformance.child.adapt.names import data_names, is_like, member_names, ran
 from conformance.child.adapt.probes.prober import Prober
 from conformance.child.adapt.search.attempts import attempt
 from conformance.child.adapt.search.constant import with_constant
+from conformance.child.adapt.search.frames import declares_frames, with_frames
 from conformance.child.adapt.search.narrow import keep_to_two_classes
 from conformance.child.adapt.search.outcome import Outcome
 
@@ -50,6 +51,7 @@ def search(shapes: Shapes) -> Outcome:
             break
     best = tried[-1] if tried[-1].found else tried[0]
     if best.found:
+        best = with_frames(shapes.prober, best, shapes.choices)
         best = with_constant(shapes.prober, best, shapes.choices)
     if best.found and best.finder:
         if not best.found.applied_count:
@@ -68,7 +70,7 @@ def _needs_no_probe(shapes: Shapes, shape: Shape) -> bool:
     if not isinstance(kind, type) or reading.final_step(original) is not original:
         return False
     mentioned = {*dir(kind), *reading.names_in(original)}
-    if mentioned & data_names.OF_FRAMES:
+    if mentioned & data_names.OF_FRAMES or declares_frames(original, shape):
         return False
     for one in interface.observations.values():
         if one.kind == "call" and reading.has_method(kind, one.name):

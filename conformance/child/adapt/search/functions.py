@@ -9,14 +9,16 @@ import numpy as np
 
 from conformance.child.adapt.adapter.helpers import from_cells
 from conformance.child.adapt.adapter.literals import literal
+from conformance.child.adapt.adapter.plan import LAYOUTS
 from conformance.child.adapt.answers.found import Guesses
 from conformance.child.adapt.calls.shapes import Shapes
+from conformance.child.adapt.probes.measures import differ
 from conformance.child.adapt.probes.values import Failed, are_equal, as_numbers, shaped
+from conformance.child.adapt.reading import asks_for_frame
 from conformance.child.adapt.search.calling import Function
+from conformance.child.adapt.search.frames import DECLARED
 from conformance.child.adapt.search.inputs import adjust_inputs
 from conformance.child.adapt.search.outcome import Outcome
-
-CONTAINERS = {"lists": "{}.tolist()", "frames": "pd.Series({})"}
 
 
 def search(shapes: Shapes) -> Outcome:
@@ -40,7 +42,20 @@ def search(shapes: Shapes) -> Outcome:
             is_allowed = all(guesses[name][0] == chosen[name] for name in guesses.keys() & chosen)
             if is_allowed and _is_sized(function, function.value(outcome)):
                 return outcome
+    elif framed := _with_frames(function, given, first):
+        return framed
     return _per_class(function, first, value)
+
+
+def _with_frames(function: Function, given: dict[str, str], plain: Outcome) -> Outcome | None:
+    """Give it the DataFrame that it declares, if that changes its answer."""
+    if np.ndim(function.sample.data.get("X")) != 2 or not asks_for_frame(function.prober.original):
+        return None
+    call = _call_in("frames", function, given)
+    framed = function.outcome(call, plain.plan.guard, {"layout": ("frames", DECLARED)})
+    before, after = (as_numbers(function.value(one)) for one in (plain, framed))
+    is_alike = after is not None and np.shape(before) == after.shape
+    return framed if is_alike and differ([before], [after], 1e-6) else None
 
 
 def _unpacked(function: Function, outcome: Outcome, value: Any) -> Outcome | None:
@@ -103,10 +118,11 @@ def _alternatives(
         else:
             yield f"[{function.call(given | {first: 'a'})} for a in {first}]", guess
     if raised or "layout" in function.choices:
-        for layout, form in CONTAINERS.items():
-            data = function.sample.data
-            changed = {name: _contained(one, data.get(name), form) for name, one in given.items()}
-            yield function.call(changed), {"layout": (layout, "it raises an error on arrays")}
+        for layout in ("lists", "frames"):
+            yield (
+                _call_in(layout, function, given),
+                {"layout": (layout, "it raises an error on arrays")},
+            )
     if raised and given.get("labels") == "labels" and "labels" not in function.slots:
         evidence = "it takes a table whose last column holds the labels"
         yield function.call({"labels": "labels[:, None]"}), {"labels": ("column", evidence)}
@@ -125,8 +141,16 @@ def _per_class(function: Function, outcome: Outcome, value: Any) -> Outcome:
     return outcome
 
 
-def _contained(expression: str, sample: Any, form: str) -> str:
-    if isinstance(sample, list) and expression.isidentifier():
-        return f"[{form.format('one')} for one in {expression}]"
-    is_array = isinstance(sample, np.ndarray | list) or expression.endswith("]")
-    return form.format(expression) if is_array else expression
+def _call_in(layout: str, function: Function, given: dict[str, str]) -> str:
+    """Return the call with each array as a list, or as a Series or DataFrame."""
+
+    def contained(expression: str, sample: Any) -> str:
+        if isinstance(sample, list) and expression.isidentifier():
+            return f"[{contained('one', sample[0])} for one in {expression}]"
+        if not (isinstance(sample, np.ndarray | list) or expression.endswith("]")):
+            return expression
+        is_vector = layout == "frames" and getattr(sample, "ndim", 1) == 1
+        return f"pd.Series({expression})" if is_vector else LAYOUTS[layout].format(expression)
+
+    data = function.sample.data
+    return function.call({name: contained(one, data.get(name)) for name, one in given.items()})
