@@ -49,6 +49,9 @@ def _diagnose_group(exam: Examination, failed: list[Case]) -> list[Diagnosis]:
         matches = _matches(exam, probes.slips(exam), failed, others)
     if len(matches) == 1:
         [(mistake, reading)] = matches
+        # A number that is estimated can make a mistake fit by chance.
+        if reading.estimated and (surer := _symptom(exam, failed, others, estimates=False)):
+            return [surer]
         _adopt(exam, reading, failed)
         return [Diagnosis(mistake.id, mistake.hint)]
     if plain:
@@ -138,11 +141,14 @@ def _explains(exam: Examination, reading: Reading, case: Case) -> bool:
     return False
 
 
-def _symptom(exam: Examination, failed: list[Case], others: list[Case]) -> Diagnosis | None:
+def _symptom(
+    exam: Examination, failed: list[Case], others: list[Case], estimates: bool = True
+) -> Diagnosis | None:
     passed = [case for case in others if exam.passes(case)]
     for symptom in exam.spec.symptoms:
         is_open = symptom.any_reading and not failed[0].situation
-        for reading in _likely_readings(exam, failed[0]) if is_open else [exam.reading]:
+        readings = _likely_readings(exam, failed[0]) if is_open else [exam.reading]
+        for reading in (one for one in readings if estimates or not one.estimated):
             with suppress(NotOffered, Unusable, ArithmeticError, LookupError, ValueError):
                 if symptom.shows(exam.trials(failed, reading), exam.trials(passed, reading)):
                     _adopt(exam, reading, failed)

@@ -1,11 +1,14 @@
 """The mistakes that people make in logistic regression."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from conformance.kit import Case, Outputs, Spec, Trial
 from conformance.specs._log_odds import add_log_odds_symptoms
+from conformance.specs.linear._boundary import crossings
+from conformance.specs.linear._cut_short import add_cut_short_symptom, descent_path
 from conformance.specs.linear._logistic_models import is_binary
 from reference.arrays import Array
 from reference.linear.logistic import log_probabilities
@@ -39,6 +42,27 @@ def _predicts_by(rule: Callable[[Array], Array], trials: Sequence[Trial]) -> boo
     clear = np.abs(P[:, 1] - P[:, 0]) > 1e-3
     wrong = clear & (is_larger != (P[:, 1] > P[:, 0]))
     return bool(wrong.any() and (is_larger == rule(P))[clear].all())
+
+
+def _has_set_penalty(case: Case) -> bool:
+    """A penalty that is only estimated can bend a mistake in it to fit something else."""
+    return is_binary(case) and bool(np.isfinite(case.params["C"]))
+
+
+def _log_loss_path(case: Case, ref: Any) -> Array:
+    def slopes(scores: Array, case: Case) -> tuple[Array, Array]:
+        p = sigmoid(scores)
+        return p - (case.y == case.y.max()), p * (1 - p)
+
+    return descent_path(case, slopes, 1 / case.params["C"])
+
+
+def _distances(trial: Trial, lines: Array) -> Array:
+    case, got, _ = trial
+    w, b = lines[:, :-1].T, lines[:, -1]
+    if got.has("probabilities"):
+        return np.linalg.norm(sigmoid(case.X_new @ w + b) - got.probabilities[:, 1:], axis=0)
+    return np.linalg.norm(crossings(got) @ w + b, axis=0) / np.linalg.norm(w, axis=0)
 
 
 def add_faults(spec: Spec) -> None:
@@ -78,23 +102,6 @@ def add_faults(spec: Spec) -> None:
             {"newton(loss, start) if": "newton(loss, start, 2) if"},
         ),
         (
-            "penalty-squared",
-            "The penalty's strength is squared.",
-            {"penalised / C)": "penalised / C**2)"},
-        ),
-        (
-            "first-weight-unpenalised",
-            "The first feature's weight is left out of the penalty, as if it were the intercept.",
-            {"    loss = LogLoss(": "    penalised = penalised[1:]\n    loss = LogLoss("},
-        ),
-        (
-            "last-weight-unpenalised",
-            "The last feature's weight is left out of the penalty, as if it were the intercept.",
-            {
-                "    loss = LogLoss(": "    penalised = np.delete(penalised, X.shape[1] - 1, 0)\n    loss = LogLoss("
-            },
-        ),
-        (
             "intercept-not-used",
             "The intercept is fitted, but left out when predicting.",
             {SCORES: "as_queries(self, X) @ self.coef_.T"},
@@ -129,6 +136,26 @@ def add_faults(spec: Spec) -> None:
         ),
     ]:
         spec.fault(id, hint, edits, caught_by="logistic_regression.optimum", where=is_binary)
+    for id, hint, edits in [
+        (
+            "penalty-squared",
+            "The penalty's strength is squared.",
+            {"penalised / C)": "penalised / C**2)"},
+        ),
+        (
+            "first-weight-unpenalised",
+            "The first feature's weight is left out of the penalty, as if it were the intercept.",
+            {"    loss = LogLoss(": "    penalised = penalised[1:]\n    loss = LogLoss("},
+        ),
+        (
+            "last-weight-unpenalised",
+            "The last feature's weight is left out of the penalty, as if it were the intercept.",
+            {
+                "    loss = LogLoss(": "    penalised = np.delete(penalised, X.shape[1] - 1, 0)\n    loss = LogLoss("
+            },
+        ),
+    ]:
+        spec.fault(id, hint, edits, caught_by="logistic_regression.optimum", where=_has_set_penalty)
 
     @spec.symptom(
         "threshold-on-log-odds",
@@ -155,6 +182,7 @@ def add_faults(spec: Spec) -> None:
             for one in failed
         )
 
+    add_cut_short_symptom(spec, _log_loss_path, _distances, is_binary)
     add_log_odds_symptoms(spec, "the intercept")
 
     @spec.symptom(
