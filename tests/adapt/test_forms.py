@@ -149,6 +149,33 @@ def Model(X, y, n_neighbors, scale):
     return np.max(scale * 0) + y[:n_neighbors].mean()
 """
 
+OWN_BIAS = """
+class Model:
+    def __init__(self, epochs=100):
+        self.epochs = epochs
+    def train(self, X, y):
+        self.w = np.zeros(1 + X.shape[1])
+        for _ in range(self.epochs):
+            for x, label in zip(X, y):
+                error = label - self.predict(x)
+                self.w[1:] += error * x
+                self.w[0] += {}
+    def predict(self, X):
+        return np.where(X @ self.w[1:] + self.w[0] >= 0, 1, 0)
+"""
+SMALL_PENALTY = """
+from reference.linear.logistic import LogisticRegression
+class Model:
+    def __init__(self, lambda_=1e-6, regularization="l2"):
+        self.penalty = lambda_
+    def fit(self, X, y):
+        self.fitted = LogisticRegression(C=1 / {}).fit(X, y)
+    def predict_proba(self, X):
+        return self.fitted.predict_proba(X)
+    def predict(self, X):
+        return self.fitted.predict(X)
+"""
+
 
 def returning(result):
     return f"def Model(a, b):\n    return {result}"
@@ -190,8 +217,12 @@ CORRECT = {
     "a function that needs columns": ("covariance_matrix", BY_COLUMN_NAME),
     "the queries' targets, for a score": ("ridge", REPORTS_ITS_ERROR.format("predicted")),
     "a query under any name": ("knn_regressor", UNNAMED_QUERY.format(":n_neighbors")),
+    "a first weight for its own bias": ("perceptron", OWN_BIAS.format("error")),
+    "a penalty with a tiny default": ("logistic_regression", SMALL_PENALTY.format("self.penalty")),
 }
 FAULTY = {
+    "a bias that is never updated": ("perceptron", OWN_BIAS.format("0")),
+    "a tiny penalty, squared": ("logistic_regression", SMALL_PENALTY.format("self.penalty**2")),
     "one mean for a whole array": ("covariance_matrix", SCATTER.format("X", 1)),
     "one mean, where arrays are allowed": (
         "pca",

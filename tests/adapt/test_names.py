@@ -55,3 +55,9 @@ def test_a_momentum_is_no_penalty():
 def test_a_decision_threshold_is_no_tolerance():
     interface = find_spec("logistic_regression").interface
     assert "tol" not in link(interface, {"max_iter": 100, "threshold": 0.5}, {}, {}).taken
+
+
+def test_alpha_beside_a_penalty_is_the_step():
+    interface = find_spec("logistic_regression").interface
+    taken = link(interface, {"alpha": 0.01, "lambda_": 0.1}, {}, {}).taken
+    assert taken == {"C": "lambda_", "learning_rate": "alpha"}

@@ -95,13 +95,18 @@ def _matches(parameter: Parameter, pool: dict[str, Any], links: Links) -> list[s
     if parameter.name not in ("alpha", "C"):
         return found
 
+    switches = [
+        value for own, value in pool.items() if is_like(own, parameter_names.PENALTY_SWITCH)
+    ]
+    # A tiny default only guards against rounding, unless a kind of penalty is named beside it.
+    may_be_jitter = parameter.optional and not any(isinstance(one, str) for one in switches)
+
     def is_weight(value: Any) -> bool:
-        is_jitter = parameter.optional and type(value) is float and 0 < value <= JITTER
+        is_jitter = may_be_jitter and type(value) is float and 0 < value <= JITTER
         return (value is REQUIRED or value is None or is_number(value)) and not is_jitter
 
     # `gamma` may as well be a step size or a momentum, which is never 0 by default.
-    has_switch = any(is_like(own, parameter_names.PENALTY_SWITCH) for own in pool)
-    if "gamma" in free and (pool["gamma"] == 0 or has_switch):
+    if "gamma" in free and (pool["gamma"] == 0 or switches):
         found.append("gamma")
     weights = [own for own in found if is_weight(pool[own])]
     # `alpha` is as often the step size, and None as often stands for the kind of penalty.
@@ -135,8 +140,8 @@ def _link_knobs(
             if value is REQUIRED
             or (interface.role != "function" and (value is None or is_number(value)))
         ]
-        # Beside a count of iterations, and with no other use, `alpha` is a step size.
-        is_free = "max_iter" in links.taken and "penalty" not in pool
+        # Beside a count of iterations or another penalty, `alpha` is a step size.
+        is_free = links.taken.keys() & {"max_iter", "C"} and "penalty" not in pool
         steps = ("alpha", "gamma") if pool.get("gamma") is REQUIRED else ("alpha",)
         spare = steps if knob == "learning_rate" and is_free else ()
         found = ranked(free, [knob], (*patterns, *spare))

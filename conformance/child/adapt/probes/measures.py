@@ -59,18 +59,23 @@ def _held(fit: Fit) -> list[Any]:
     ]
 
 
+def _float_arrays(fit: Fit) -> list[Any]:
+    return [one for one in _held(fit) if isinstance(one, np.ndarray) and one.dtype.kind == "f"]
+
+
 def weights_of(fit: Fit) -> Any:
     """Return the small arrays of floats that the fit has left, which a penalty would shrink."""
     d = fit.lengths()["d"]
     small = [
-        one
-        for one in _held(fit)
-        if isinstance(one, np.ndarray)
-        and one.dtype.kind == "f"
-        and {d, d + 1} & {*one.shape}
-        and one.size <= 2 * (d + 1)
+        one for one in _float_arrays(fit) if {d, d + 1} & {*one.shape} and one.size <= 2 * (d + 1)
     ]
     return np.concatenate([np.zeros(0), *(np.ravel(np.asarray(one)) for one in small)])
+
+
+def has_spare_weight(fit: Fit) -> bool:
+    """Say whether it keeps one weight more than it has features, and so room for an intercept."""
+    vectors = _float_arrays(fit)
+    return any(one.size == fit.lengths()["d"] + 1 for one in vectors)
 
 
 def strength_of(fit: Fit) -> float:
@@ -88,7 +93,7 @@ def strength_of(fit: Fit) -> float:
 
 def _multipliers(fit: Fit) -> float:
     """Return the largest of a dual solver's multipliers, which a penalty holds down."""
-    vectors = [one for one in _held(fit) if isinstance(one, np.ndarray) and one.dtype.kind == "f"]
+    vectors = _float_arrays(fit)
     fractions = [
         one for one in vectors if one.size == max(one.shape, default=0) and (one % 1).any()
     ]

@@ -11,6 +11,7 @@ from conformance.child.adapt.answers.finder import Finder
 from conformance.child.adapt.answers.found import Found
 from conformance.child.adapt.contract import is_supervised
 from conformance.child.adapt.names import data_names, is_like, option_names
+from conformance.child.adapt.probes.measures import has_spare_weight
 from conformance.child.adapt.probes.prober import Fit, Prober
 from conformance.child.adapt.probes.values import shaped
 from conformance.child.adapt.search.attempts import attempt
@@ -54,7 +55,7 @@ def _sign_of_constant(original: Any, finder: Finder, found: Found) -> str:
         data_names.ADDS_CONSTANT, f"{reading.documentation(original)} {source}", re.IGNORECASE
     ):
         return "it has no intercept, and its documentation leaves that to the caller"
-    if re.search(data_names.FIRST_IS_SPECIAL, source):
+    if re.search(data_names.FIRST_IS_SPECIAL, source) and not has_spare_weight(finder.fit):
         return "it has no intercept, and its code sets the first weight apart"
     return ""
 

@@ -49,7 +49,7 @@ def search(shapes: Shapes) -> Outcome:
 
 def _with_frames(function: Function, given: dict[str, str], plain: Outcome) -> Outcome | None:
     """Give it the DataFrame that it declares, if that changes its answer."""
-    if np.ndim(function.sample.data.get("X")) != 2 or not asks_for_frame(function.prober.original):
+    if "X" not in given or not asks_for_frame(function.prober.original):
         return None
     call = _call_in("frames", function, given)
     framed = function.outcome(call, plain.plan.guard, {"layout": ("frames", DECLARED)})
