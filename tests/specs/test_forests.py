@@ -25,6 +25,13 @@ def fixed_depth(depth):
     return {"max_depth: int | None = None": f"max_depth = {depth}"}
 
 
+def fixed_sizes(split, leaf):
+    return {
+        "min_samples_split: int = 2": f"min_samples_split = {split}",
+        "min_samples_leaf: int = 1": f"min_samples_leaf = {leaf}",
+    }
+
+
 def test_the_count_of_distinct_rows_matches_enumeration():
     counts = np.bincount([len(set(draws)) for draws in product(range(5), repeat=5)])
     assert chance.distinct_rows(5) == pytest.approx(counts / 5**5)
@@ -173,10 +180,28 @@ def test_a_wrong_average_is_named(method, edits, mistake):
 
 
 @pytest.mark.parametrize("method", [CLASSIFIER, REGRESSOR])
-def test_a_depth_that_cannot_be_set_is_a_convention(method):
-    record = judge(method, edited(method, fixed_depth(5)))
+@pytest.mark.parametrize(
+    ("edits", "convention"),
+    [
+        (fixed_depth(5), "fixed-depth"),
+        (fixed_depth(3), "fixed-depth"),
+        (fixed_sizes(split=6, leaf=1), "fixed-leaf-size"),
+        (fixed_sizes(split=2, leaf=3) | fixed_depth(10), "fixed-depth"),
+    ],
+)
+def test_a_limit_that_cannot_be_set_is_a_convention(method, edits, convention):
+    record = judge(method, edited(method, edits))
     assert record.verdict == "conforms", account(record)
-    assert "fixed-depth" in record.conventions
+    assert convention in record.conventions
+
+
+@pytest.mark.parametrize("method", [CLASSIFIER, REGRESSOR])
+@pytest.mark.parametrize(
+    ("leaf", "draw"), [(1, "rng.integers(n, size=n // 2)"), (3, "rng.permutation(n)")]
+)
+def test_a_leaf_size_that_cannot_be_set_does_not_excuse_a_wrong_sample(method, leaf, draw):
+    edits = {**fixed_sizes(split=2, leaf=leaf), "rng.integers(n, size=n)": draw}
+    assert f"{method}.bootstrap" in failed(judge(method, edited(method, edits), diagnose=False))
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from conformance.kit.observations import RANDOM_STATE
 from conformance.specs.trees import _forest_faults as faults
 from conformance.specs.trees import _forest_judges as judges
 from conformance.specs.trees._forest_cases import ForestCases, is_well_posed
+from conformance.specs.trees._forest_limits import add_fixed_limits
 from conformance.specs.trees._tree import DEPTH_NAMES, ENSEMBLES, SIZE_LIMITS
 
 PARAMETERS = (
@@ -144,13 +145,14 @@ def forest_spec(
         "a whole number as max_features",
         lambda case: case.params["max_features"] is not None,
     )
-    spec.convention(
-        "fixed-depth",
-        "It has no max_depth to set, yet its trees stop short, so it is judged only down to a "
-        "depth that it can be relied on to reach.",
-        only_without="max_depth",
-        estimate=judges.depth_relied_on,
-        params=lambda case, depth: {"max_depth": int(depth)},
+    add_fixed_limits(spec)
+    spec.situation(
+        f"{spec.id}.identical-rows",
+        "edge",
+        "Where identical rows differ in target, each counts as often as it was drawn, or they are refused.",
+        generated(made.identical_rows, 1),
+        judge=judges.repeats_count,
+        may_refuse=True,
     )
     spec.caveat(
         "Features may be drawn per split or per tree. The quality of the splits is tested at the "

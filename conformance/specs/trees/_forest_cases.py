@@ -152,7 +152,9 @@ class ForestCases:
     def identical_rows(self, rng: Random) -> Case:
         """No split parts these three rows, so a tree's answer shows how often it drew the last."""
         X, y = np.repeat(_line(rng, 2)[:1], 3, axis=0), self.binary(np.arange(3) == 2)
-        case = _designed("identical-rows", _case(X, y, X[:1], n_estimators=201))
+        # A mean shows the counts in one tree, where votes take many.
+        count = 201 if self.is_classifier else 1
+        case = _designed("identical-rows", _case(X, y, X[:1], n_estimators=count))
         return case.replace(reruns=_lone_trees(rng, 12))
 
     def plurality(self, rng: Random) -> Case:

@@ -214,7 +214,7 @@ REGRESSOR: list[Entry] = [
         "repeats-dropped",
         "A row that is drawn several times counts once, as when the sample is kept as a set or a mask.",
         {DRAW: f"np.unique({DRAW})"},
-        "splits",
+        "identical-rows",
         signs.drops_repeats,
     ),
 ]

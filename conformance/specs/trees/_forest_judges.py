@@ -1,7 +1,5 @@
 """The requirements on a forest. Together they fail a correct one in under 1e-6 of all runs."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from conformance.kit import (
@@ -9,7 +7,6 @@ from conformance.kit import (
     Expected,
     Finding,
     Outputs,
-    Trial,
     at_most,
     cannot_tell,
     close,
@@ -18,16 +15,28 @@ from conformance.kit import (
     rounding,
     worst,
 )
-from conformance.kit.judges import ROUNDING
-from conformance.kit.outputs import NotOffered
+from conformance.kit.findings import PASSED
 from conformance.kit.targets import on_targets
 from conformance.specs.trees import _chance as chance
 from conformance.specs.trees._forest_cases import (
     COPIES,
-    SHALLOW,
     depth_of,
     experiment,
     has_distinct_values,
+)
+from conformance.specs.trees._forest_outputs import (
+    are_full_trees,
+    are_votes,
+    class_shares,
+    grows_to,
+    has_pure_leaves,
+    has_sound_leaves,
+    predictions,
+    pure_shares,
+    reproduced,
+    samples_seen,
+    trees_differ,
+    trees_of,
 )
 from reference.arrays import Array
 from reference.trees.random_forest import vote_shares
@@ -40,50 +49,6 @@ NOT_AS_DESIGNED = cannot_tell("The test holds only for the input that it was des
 # The leaf of the two smaller groups has a mean of about 1/4, whose average over the trees is
 # lower than this less than once in 1e9 runs.
 LEAST_LEAF_MEAN = 0.08
-
-
-def has_pure_leaves(case: Case) -> bool:
-    return depth_of(case) >= len(case.X) - 1 and has_distinct_values(case.X)
-
-
-def trees_of(case: Case, got: Outputs) -> Array | None:
-    """Return a row of predictions per tree, if the trees answer in the forest's own terms."""
-    try:
-        trees = np.array(got.trees, dtype=float).reshape(len(got.trees), len(case.X_new))
-    except (NotOffered, TypeError, ValueError):
-        return None
-    is_readable = not got.has("labels") or np.isin(trees, case.y).all()
-    return trees if trees.size and is_readable else None
-
-
-def predictions(got: Outputs) -> Array:
-    return got.labels if got.has("labels") else got.means
-
-
-def class_shares(case: Case, got: Outputs) -> Array | None:
-    """Return the forest's support for each class, where a regressor's targets are 0 and 1."""
-    if got.has("means"):
-        return np.column_stack([1 - got.means, got.means])
-    if got.has("probabilities"):
-        return got.probabilities
-    trees = trees_of(case, got)
-    return None if trees is None else vote_shares(trees, np.unique(case.y))
-
-
-def pure_shares(case: Case, got: Outputs) -> Array | None:
-    """Return the classes' shares if every tree must give all its support to one class."""
-    is_share = got.has("labels") or np.isin(case.y, (0, 1)).all()
-    return class_shares(case, got) if is_share and has_pure_leaves(case) else None
-
-
-def are_votes(shares: Array, count: int) -> bool:
-    """Say whether each share is a whole number out of `count`."""
-    return bool(np.abs(shares - np.rint(shares * count) / count).max() <= ROUNDING)
-
-
-def reproduced(case: Case, got: Outputs) -> Array:
-    """Say which training rows, being the first queries, are given their own target."""
-    return np.abs(predictions(got)[: len(case.y)] - case.y) <= on_targets(case.y).value
 
 
 def ones_at_first_query(case: Case, got: Outputs, p: float, what: str) -> Finding | None:
@@ -123,23 +88,23 @@ def fit(case: Case, got: Outputs, want: Expected) -> Finding | None:
     )
 
 
-def depth_relied_on(trials: Sequence[Trial]) -> int | None:
-    """Return SHALLOW for a forest that fits repeated points, except where that takes more depth."""
-    misfits = [one.case for one in trials if (found := fit(*one)) and found.outcome == "fail"]
-    sizes = [len(np.unique(case.X, axis=0)) for case in misfits]
-    return SHALLOW if min(sizes, default=0) > SHALLOW + 1 else None
-
-
-def samples_seen(case: Case, got: Outputs) -> Array:
-    """Return which rows each single tree drew. A fixed seed gives one sample many times over."""
-    return np.unique([reproduced(case, run) for run in (got, *got.reruns)], axis=0)
+def _pruned_trees(case: Case, got: Outputs, want: Expected) -> Finding | None:
+    """Judge single trees whose samples cannot be read off. A fixed seed makes them all alike."""
+    if not has_sound_leaves(case, got):
+        return holds(False, "A leaf gives an answer that the rows in it cannot give.")
+    if want.follows("fixed-leaf-size"):
+        is_pruned = trees_differ(case, got) and not are_full_trees(case, got)
+        return holds(is_pruned, "The trees do not follow the convention on the size of a leaf.")
+    return PASSED if trees_differ(case, got) else None
 
 
 def bootstrap(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Each tree is fitted to its own n draws, with replacement, from the n rows."""
     design, n, count = experiment(case), len(case.X), case.params["n_estimators"]
     spread = "The trees do not hold as many different rows as n draws with replacement give."
-    if design == "lone-row":
+    if design == "single-trees" and any(map(want.follows, ("fixed-depth", "fixed-leaf-size"))):
+        return _pruned_trees(case, got, want)
+    if design == "lone-row" and grows_to(case, 2):
         return ones_at_first_query(case, got, chance.in_bag(n), "hold a given row")
     if design == "single-trees" and has_pure_leaves(case):
         seen = samples_seen(case, got)
@@ -149,7 +114,8 @@ def bootstrap(case: Case, got: Outputs, want: Expected) -> Finding | None:
             holds(are_few or seen.any(axis=0).all(), "Some row is never drawn.", seen.sum(axis=0)),
             holds(are_few or np.ptp(sizes), "Every sample has equally many different rows.", sizes),
         )
-    if design != "own-classes":
+    # The sixth row takes a fifth level in one sample in 65 at most, which the bounds do not feel.
+    if design != "own-classes" or not grows_to(case, 4):
         return None
     message = "A large forest gets a training row wrong, though about two trees in three hold it."
     findings = [holds(reproduced(case, got).all(), message, got.labels, case.y)]
@@ -294,7 +260,7 @@ def splits(case: Case, got: Outputs, want: Expected) -> Finding | None:
         expected = np.array([depth_of(case) > 1, False, True])
         message = "The trees do not take the split that leaves the least weighted impurity."
         return holds(np.array_equal(ones, expected), message, predictions(got), expected * 1)
-    if experiment(case) != "stump" or len(np.unique(got.means)) > 2:
+    if experiment(case) != "stump" or not grows_to(case, 1) or len(np.unique(got.means)) > 2:
         return None
     error = np.abs(want.derive(possible_stumps) - got.means)
     message = "No bootstrap sample has these predictions as the leaf means of its best split."

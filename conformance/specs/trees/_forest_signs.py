@@ -8,6 +8,7 @@ from conformance.kit import Case, Outputs, Trial
 from conformance.kit.judges import ROUNDING
 from conformance.specs.trees import _chance as chance
 from conformance.specs.trees import _forest_judges as judges
+from conformance.specs.trees import _forest_outputs as outputs
 from conformance.specs.trees._forest_cases import experiment
 from reference.arrays import Array
 
@@ -27,14 +28,14 @@ class Evidence:
 
     def ones(self, trial: Trial) -> float:
         """Return the share of the trees that predict 1 at the first query."""
-        shares = judges.class_shares(trial.case, trial.got)
+        shares = outputs.class_shares(trial.case, trial.got)
         if shares is None:
             raise LookupError("shares")
         return float(shares[0, 1])
 
     @property
     def samples(self) -> Array:
-        return judges.samples_seen(*self.of("single-trees")[0][:2])
+        return outputs.samples_seen(*self.of("single-trees")[0][:2])
 
     @property
     def trees_fit(self) -> bool:
@@ -52,7 +53,7 @@ class Evidence:
         return [
             (shares, case.params["n_estimators"])
             for case, got, _ in self.trials
-            if not got.problems and (shares := judges.pure_shares(case, got)) is not None
+            if not got.problems and (shares := outputs.pure_shares(case, got)) is not None
         ]
 
     def only(self, design: str) -> bool:
@@ -65,7 +66,7 @@ def without_replacement(seen: Evidence) -> bool:
 
 def last_row_never_drawn(seen: Evidence) -> bool:
     never = np.flatnonzero(~seen.samples.any(axis=0)).tolist()
-    is_absent = judges.predictions(seen.of("lone-row")[0].got)[0] == 0
+    is_absent = outputs.predictions(seen.of("lone-row")[0].got)[0] == 0
     return seen.has_many_samples and never == [seen.samples.shape[1] - 1] and is_absent
 
 
@@ -84,7 +85,7 @@ def acts_as_one_tree(seen: Evidence) -> bool:
     forests = [
         one
         for one in seen.trials
-        if one.case.X.shape[1] == 1 and judges.has_pure_leaves(one.case) and not one.got.problems
+        if one.case.X.shape[1] == 1 and outputs.has_pure_leaves(one.case) and not one.got.problems
     ]
     are_pure = all(
         np.isin(got.means.astype("f4"), case.y).all()
@@ -93,7 +94,7 @@ def acts_as_one_tree(seen: Evidence) -> bool:
         for case, got, _ in forests
     )
     missed = sum(
-        (~judges.reproduced(case, got)).sum()
+        (~outputs.reproduced(case, got)).sum()
         for case, got, _ in forests
         if experiment(case) is None and case.params["n_estimators"] > 30
     )
@@ -107,7 +108,7 @@ def median_of_trees(seen: Evidence) -> bool:
         for one in seen.trials
         if experiment(one.case) is None and one.case.params["n_estimators"] > 30
     ]
-    exact = np.concatenate([judges.reproduced(case, got) for case, got, _ in large])
+    exact = np.concatenate([outputs.reproduced(case, got) for case, got, _ in large])
     return large[0].got.has("means") and exact.mean() > 0.9 and "single-trees" not in seen.failing
 
 
@@ -134,7 +135,7 @@ def draws_features(name: str, seen: Evidence) -> bool:
     d, j, m, count = np.array(
         [(c.X.shape[1], c.best, c.drawn, c.params["n_estimators"]) for c, _, _ in trials]
     ).T
-    if judges.class_shares(*trials[0][:2]) is None:
+    if outputs.class_shares(*trials[0][:2]) is None:
         # A majority shows only the ways that leave nothing to chance.
         found = _unanimous_draw(np.array([got.labels[0] for _, got, _ in trials]), d, j, m)
         return seen.only("best-feature") and name == found != "features-drawn-once"
@@ -165,15 +166,15 @@ def _unanimous_draw(saw_the_best: Array, d: Array, j: Array, m: Array) -> str | 
 def votes_out_of(total: Callable[[int], int], seen: Evidence) -> bool:
     """Say whether shares that n_estimators trees cannot give are all those of this many trees."""
     counted = seen.counted_votes
-    misfits = sum(not judges.are_votes(shares, count) for shares, count in counted)
-    fits = all(judges.are_votes(shares, total(count)) for shares, count in counted)
+    misfits = sum(not outputs.are_votes(shares, count) for shares, count in counted)
+    fits = all(outputs.are_votes(shares, total(count)) for shares, count in counted)
     # Rounded probabilities would look the same, were it not for the forests of one tree.
     return misfits >= 1 and fits and "single-trees" in seen.failing
 
 
 def rounds_the_shares(seen: Evidence) -> bool:
     counted = seen.counted_votes
-    return not all(judges.are_votes(*one) for one in counted) and any(
+    return not all(outputs.are_votes(*one) for one in counted) and any(
         all(
             np.allclose(shares, (np.rint(shares * count) / count).round(places), rtol=0, atol=1e-6)
             for shares, count in counted
@@ -194,7 +195,7 @@ def mixes_up_columns(seen: Evidence) -> bool:
 def sets_small_group_apart(seen: Evidence) -> bool:
     """In either direction, the middle group goes with the large one."""
     return seen.failing <= {"lopsided", "stump"} and all(
-        (judges.predictions(got) > 0.5).all() for _, got, _ in seen.of("lopsided")
+        (outputs.predictions(got) > 0.5).all() for _, got, _ in seen.of("lopsided")
     )
 
 
@@ -206,8 +207,8 @@ def median_leaves(seen: Evidence) -> bool:
 
 
 def rounds_the_mean(seen: Evidence) -> bool:
-    pure = [one for one in seen.trials if judges.has_pure_leaves(one.case)]
-    votes = (judges.vote(*one) for one in seen.failed if judges.has_pure_leaves(one.case))
+    pure = [one for one in seen.trials if outputs.has_pure_leaves(one.case)]
+    votes = (judges.vote(*one) for one in seen.failed if outputs.has_pure_leaves(one.case))
     return any(one and one.outcome == "fail" for one in votes) and all(
         np.abs(got.probabilities @ np.unique(case.y) - got.labels).max() <= 0.5 + ROUNDING
         for case, got, _ in pure
@@ -246,19 +247,22 @@ def numbers_the_classes_it_drew(seen: Evidence) -> bool:
 def parts_rows_from_targets(seen: Evidence) -> bool:
     """Each single tree has many leaves, but gives hardly any row its own target."""
     case, got, _ = seen.of("single-trees")[0]
-    are_grown = all(len(np.unique(judges.predictions(run))) > 4 for run in (got, *got.reruns))
+    are_grown = all(len(np.unique(outputs.predictions(run))) > 4 for run in (got, *got.reruns))
     # A forest that scales or shifts its answers misses every row too, but keeps their order.
-    is_unrelated = abs(np.corrcoef(judges.predictions(got), case.y)[0, 1]) < 0.6
+    is_unrelated = abs(np.corrcoef(outputs.predictions(got), case.y)[0, 1]) < 0.6
     return are_grown and is_unrelated and seen.samples.mean() < 0.15 and not seen.trees_fit
 
 
 def drops_repeats(seen: Evidence) -> bool:
-    """Every stump fits a sample in which no row counts twice."""
+    """Every stump fits a sample in which no row counts twice, or three draws give a half."""
 
     def fits(case: Case, got: Outputs) -> bool:
         stumps = chance.best_stumps(case, chance.every_sample(len(case.y)).clip(max=1))
         return bool(np.isclose(stumps, got.means, atol=1e-4).all(axis=1).any())
 
+    if seen.only("identical-rows"):
+        got = seen.failed[0].got
+        return any(np.isclose(run.means[0], 0.5) for run in (got, *got.reruns))
     return "stump" in seen.failing and all(fits(case, got) for case, got, _ in seen.of("stump"))
 
 

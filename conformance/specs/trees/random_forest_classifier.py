@@ -17,14 +17,6 @@ spec = forest_spec(
 spec.requirement("random_forest_classifier.vote")(judges.vote)
 spec.requirement("random_forest_classifier.kind-of-vote")(judges.kind_of_vote)
 spec.situation(
-    "random_forest_classifier.identical-rows",
-    "edge",
-    "Where identical rows differ in class, each counts as often as it was drawn, or they are refused.",
-    generated(MADE.identical_rows, 1),
-    judge=judges.repeats_count,
-    may_refuse=True,
-)
-spec.situation(
     "random_forest_classifier.plurality",
     "edge",
     "The class with the most votes wins even with fewer than half, or such rows are refused.",
