@@ -85,3 +85,23 @@ def test_a_mistake_in_the_training_loop_fails_its_own_requirement(method, name, 
 def test_a_wrong_derivative_of_one_activation_is_named():
     record = judge("mlp_regressor", edited("mlp_regressor", {"h * (1 - h)": "h * (1 + h)"}))
     assert named(record) == ["logistic-derivative"], account(record)
+
+
+@both
+@pytest.mark.parametrize(
+    ("g", "slope", "wrong"),
+    [
+        ("np.where(z > 0, z, z / 10)", "np.where(h > 0, 1, 0.1)", []),
+        ("np.log1p(np.exp(z))", "1 - np.exp(-h)", []),
+        ("np.where(z > 0, z, z / 10)", "h > 0", ["gradient"]),
+    ],
+    ids=["leaky-relu", "softplus", "leak-missing-from-the-slope"],
+)
+def test_another_built_in_activation_is_held_to_its_own_gradient(method, g, slope, wrong):
+    edits = {
+        'activation: str = "tanh"': 'activation = "tanh"',
+        "np.tanh, lambda h: 1 - h**2": f"lambda z: {g}, lambda h: {slope}",
+    }
+    record = judge(method, edited(method, edits), diagnose=False)
+    assert failed(record) == {f"{method}.{name}" for name in wrong}, account(record)
+    assert wrong or "other-activation" in record.conventions

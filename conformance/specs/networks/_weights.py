@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.kit import Case, Expected, Outputs
 from reference.arrays import Array
-from reference.networks.mlp import Layers
+from reference.networks.mlp import Layers, Map
 
 # The error that is allowed in a slope, as a share of the rows' own slopes in that block.
 SHARE = 5e-3
@@ -78,7 +78,9 @@ def first_step(
     h, activation = case.params["learning_rate_init"], case.params["activation"]
     start, slope = combined(runs, 3, -3, 1), -flat(combined(runs, -2.5, 4, -1.5)) / h
     X = case.X.astype(float)
-    if activation == "relu" and _is_near_kink(start, runs[2], X):
+    if "relu" in activation and _is_near_kink(
+        start, runs[2], X, want.ref.ACTIVATIONS[activation][0]
+    ):
         return None
     width = len(start[-1][1])
     targets = (
@@ -128,11 +130,11 @@ def _signs_only(slope: Array, gradient: Array, size: Array) -> Step:
     return Step(slope, np.sign(gradient), 0.0 if is_right else np.inf, np.nan)
 
 
-def _is_near_kink(start: Layers, end: Layers, X: Array) -> bool:
+def _is_near_kink(start: Layers, end: Layers, X: Array, g: Map) -> bool:
     before = after = X
     for (W, b), (V, c) in zip(start[:-1], end[:-1], strict=True):
         before, after = before @ W + b, after @ V + c
         if np.any(np.abs(before) < 8 * np.abs(after - before).max()):
             return True
-        before, after = np.maximum(before, 0), np.maximum(after, 0)
+        before, after = g(before), g(after)
     return False

@@ -14,6 +14,7 @@ from conformance.kit import (
     worst,
 )
 from conformance.kit.observations import PREDICTED_LABELS
+from conformance.specs.networks._activations import add_other_activations
 from conformance.specs.networks._judges import scores
 from conformance.specs.networks._networks import network_spec
 from conformance.specs.networks._weights import layers_of
@@ -73,6 +74,7 @@ def labels(case: Case, got: Outputs, want: Expected) -> Finding:
     return picks_the_best(got.labels, got.probabilities, np.unique(case.y), rounding(1), message)
 
 
+add_other_activations(spec, forward)
 SIGMOIDS = {"width = scores.shape[1]": "return (1 + np.tanh(scores / 2)) / 2"}
 ERROR = "delta = predicted - targets"
 spec.convention(

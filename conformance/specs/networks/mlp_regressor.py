@@ -1,6 +1,7 @@
 """The neural network regressor."""
 
 from conformance.kit import Case, Expected, Finding, Outputs, call, close, rounding
+from conformance.specs.networks._activations import add_other_activations
 from conformance.specs.networks._judges import scores
 from conformance.specs.networks._networks import network_spec
 
@@ -24,6 +25,7 @@ def forward(case: Case, got: Outputs, want: Expected) -> Finding | None:
     )
 
 
+add_other_activations(spec, forward)
 spec.fault(
     "output-activated",
     "The activation is applied to the output too, so predictions cannot leave its range.",
