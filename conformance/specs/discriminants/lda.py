@@ -139,7 +139,7 @@ for id, hint, edits in [
     ),
     (
         "distance-not-halved",
-        "The squared Mahalanobis distance counts double against the log prior: it needs a factor ½.",
+        "The squared Mahalanobis distance counts about double against the log prior: the distance needs a factor ½, and the logarithm must be the natural one.",
         {WEIGHTS: f"2 * {WEIGHTS}"},
     ),
 ]:

@@ -82,7 +82,7 @@ def add_stationarity_symptoms(spec: Spec, is_balanced: Callable[[Fit], bool]) ->
 
     @spec.symptom(
         "penalty-strength",
-        "The penalty is of the right kind, but not of the strength asked for: check how alpha is scaled.",
+        "The weights are right for another strength of penalty than the one asked for: check how alpha is scaled, and whether the norm in the penalty is squared.",
     )
     def penalty_strength(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
         # Right predictions are balanced too, and then something else has failed.

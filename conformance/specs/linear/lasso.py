@@ -44,6 +44,14 @@ def one_way(rng: Random, sign: int) -> Data:
     return {"X": X, "y": data.on_grid(y), "X_new": data.queries(rng, X)}
 
 
+def just_past_the_threshold(rng: Random) -> Data:
+    """However alpha = 1 is scaled, one feature's pull is under twice what it takes to leave zero."""
+    Z = np.linalg.qr(np.c_[np.ones(8), rng.normal(size=(8, 4))])[0][:, 1:] * 8**0.5
+    pulls = 1.8 * np.array([1 / 2, 1, 8 / 2, 8]) * rng.choice([-1, 1], 4)
+    X_new = 2 * np.vstack([np.eye(4), -np.eye(4)])
+    return {"X": data.on_grid(Z), "y": data.on_grid(Z @ pulls / 8 + 1), "X_new": X_new}
+
+
 def useless_alpha(case: Case) -> float:
     """Return the least alpha at which every weight is zero."""
     return float(
@@ -76,6 +84,7 @@ spec = Spec(
         generated(sparse_truth, 6, alpha=[0.1, 2.0, 0.25, 0.15, 4.0, 0.05]),
         *(generated(partial(one_way, sign=sign), 1, alpha=[0.1]) for sign in (-1, 1)),
         generated(nothing_survives, 1),
+        generated(just_past_the_threshold, 1, alpha=[1.0]),
         example(
             "digits",
             lambda: data.named("digits", rows=40, features=5, standardise=True),
@@ -149,6 +158,11 @@ for id, hint, edits in [
         "no-dead-zone",
         "Weights are shrunk past zero: the soft threshold lacks its max(…, 0).",
         {THRESHOLD: "rho - alpha * np.sign(rho)"},
+    ),
+    (
+        "dead-zone-too-wide",
+        "A weight is set to zero within twice the amount by which the others shrink: use one threshold for both.",
+        {THRESHOLD: "(rho - alpha * np.sign(rho)) * (abs(rho) > 2 * alpha)"},
     ),
     (
         "threshold-after-division",

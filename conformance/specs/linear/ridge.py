@@ -26,6 +26,14 @@ def more_features_than_rows(rng: Random) -> Data:
     return data.regression(rng, rows=(4, 5), features=(6, 7))
 
 
+def nearly_collinear(rng: Random) -> Data:
+    """y follows the tiny difference between two features, and at the queries they differ widely."""
+    Z = np.linalg.qr(np.c_[np.ones(8), rng.normal(size=(8, 2))])[0][:, 1:] * 8**0.5
+    X = Z[:, :1] + 4e-3 * Z[:, 1:] * [1, -1] + rng.uniform(-0.3, 0.3, 2)
+    X_new = X + np.linspace(-3, 3, 8)[:, None] * [1, -1]
+    return {"X": data.on_grid(X), "y": data.on_grid(Z @ [0.5, 1] + 1), "X_new": data.on_grid(X_new)}
+
+
 def is_well_conditioned(case: Case) -> bool:
     Xc = case.X - case.X.mean(axis=0)
     gram = Xc.T @ Xc + case.params["alpha"] * np.eye(Xc.shape[1])
@@ -104,6 +112,12 @@ spec.situation(
     "It is right with more features than rows.",
     generated(more_features_than_rows, 1, alpha=[1.0]),
 )
+spec.situation(
+    "ridge.nearly-collinear",
+    "edge",
+    "A direction in which the rows hardly vary is shrunk by the penalty, not dropped.",
+    generated(nearly_collinear, 1, alpha=[2.0]),
+)
 
 for id, hint, matrix in [
     (
@@ -147,5 +161,11 @@ spec.fault(
         "    return w, ": "    w = fit_lasso(Xc, yc, alpha / len(X))[0]\n    return w, ",
     },
     caught_by="ridge.minimiser",
+)
+spec.fault(
+    "small-singular-values-dropped",
+    "Directions with small singular values are dropped. Keep them all: the penalty shrinks them.",
+    {"Xc.T @ yc)": "Xc.T @ Xc @ np.linalg.pinv(Xc, 0.01) @ yc)"},
+    caught_by="ridge.nearly-collinear",
 )
 add_stationarity_symptoms(spec, is_ridge)
