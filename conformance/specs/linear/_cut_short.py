@@ -18,8 +18,8 @@ STORED, TRIED = np.geomspace(1e-4, 1e4, 80), np.geomspace(1e-2, 1e4, 700)
 NOISE = 0.15
 WITNESSES = 3
 
-# From the scores and the case, the loss's first and second derivative at each row.
-Slopes = Callable[[Array, Case], tuple[Array, Array]]
+# From the scores, the loss's first and second derivative at each row.
+Slopes = Callable[[Array], tuple[Array, Array]]
 # How far the candidate is from each row of (w, b).
 Distances = Callable[[Trial, Array], Array]
 
@@ -30,7 +30,7 @@ def descent_path(case: Case, slopes: Slopes, penalty: float) -> Array:
     R = np.diag(np.r_[np.full(case.X.shape[1], penalty), 0])
     path = [np.zeros(A.shape[1])]
     for stretch in np.diff(STORED, prepend=0):
-        errors, weights = slopes(A @ path[-1], case)
+        errors, weights = slopes(A @ path[-1])
         # Where the loss is quadratic, each eigenvector's error decays at its own rate.
         rates, V = np.linalg.eigh(A.T * weights @ A + R)
         rates = np.maximum(rates, 1e-12)

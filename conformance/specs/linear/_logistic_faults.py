@@ -50,7 +50,7 @@ def _has_set_penalty(case: Case) -> bool:
 
 
 def _log_loss_path(case: Case, ref: Any) -> Array:
-    def slopes(scores: Array, case: Case) -> tuple[Array, Array]:
+    def slopes(scores: Array) -> tuple[Array, Array]:
         p = sigmoid(scores)
         return p - (case.y == case.y.max()), p * (1 - p)
 

@@ -1,6 +1,7 @@
 """Ridge regression: the minimiser is unique, so predictions are compared directly."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,13 +14,16 @@ from conformance.kit import (
     Outputs,
     Random,
     Spec,
+    Trial,
     Twin,
     data,
     example,
     generated,
 )
 from conformance.specs.linear import _penalty as penalty
+from conformance.specs.linear._cut_short import add_cut_short_symptom, descent_path
 from conformance.specs.linear._stationarity import add_stationarity_symptoms, is_ridge
+from reference.arrays import Array
 
 
 def more_features_than_rows(rng: Random) -> Data:
@@ -168,4 +172,19 @@ spec.fault(
     {"Xc.T @ yc)": "Xc.T @ Xc @ np.linalg.pinv(Xc, 0.01) @ yc)"},
     caught_by="ridge.nearly-collinear",
 )
+
+
+def squared_error_path(case: Case, ref: Any) -> Array:
+    def slopes(scores: Array) -> tuple[Array, Array]:
+        return scores - case.y, np.ones(len(scores))
+
+    return descent_path(case, slopes, case.params["alpha"])
+
+
+def distances(trial: Trial, lines: Array) -> Array:
+    predictions = lines[:, :-1] @ trial.case.X_new.T + lines[:, -1:]
+    return np.linalg.norm(predictions - trial.got.predictions, axis=1)
+
+
 add_stationarity_symptoms(spec, is_ridge)
+add_cut_short_symptom(spec, squared_error_path, distances)
