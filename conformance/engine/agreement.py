@@ -1,5 +1,6 @@
 """The three-way comparison. scikit-learn audits the other two and decides nothing."""
 
+import inspect
 import math
 import pkgutil
 from collections.abc import Iterable
@@ -89,7 +90,9 @@ def _run_twin(spec: Spec, case: Case) -> list[Answer]:
         twin = pkgutil.resolve_name(spec.twin.target)
     except (ImportError, AttributeError) as error:
         return [Answer(failure=Raised(type(error).__name__, str(error)))] * len(case.runs)
-    taken = [one.name for one in spec.interface.parameters]
+    offered = inspect.signature(twin).parameters
+    takes_any = any(one.kind is one.VAR_KEYWORD for one in offered.values())
+    taken = [one.name for one in spec.interface.parameters if takes_any or one.name in offered]
     return run_here(spec, twin, case, taken, **spec.twin.settings)
 
 
