@@ -1,7 +1,11 @@
 """Each form that real code takes gets the verdict that its mathematics deserves."""
 
+import numpy as np
 import pytest
 
+from conformance.catalogue import find_spec
+from conformance.child.adapt import bind
+from conformance.messages import Source
 from tests.checking import account, failed, from_text, judge
 
 PRELUDE = """
@@ -176,6 +180,13 @@ class Model:
         return self.fitted.predict(X)
 """
 
+SUBCLUSTERS = """
+from reference.clustering.birch import Birch
+class Model(Birch):
+    def __init__(self, radius, B=50, k=None):
+        super().__init__(radius, B, k)
+"""
+
 
 def returning(result):
     return f"def Model(a, b):\n    return {result}"
@@ -219,6 +230,7 @@ CORRECT = {
     "a query under any name": ("knn_regressor", UNNAMED_QUERY.format(":n_neighbors")),
     "a first weight for its own bias": ("perceptron", OWN_BIAS.format("error")),
     "a penalty with a tiny default": ("logistic_regression", SMALL_PENALTY.format("self.penalty")),
+    "a radius for the threshold": ("birch", SUBCLUSTERS),
 }
 FAULTY = {
     "a bias that is never updated": ("perceptron", OWN_BIAS.format("0")),
@@ -301,3 +313,44 @@ def test_variances_and_their_shares_are_read_under_other_names(stored, member, r
 def test_other_figures_about_variance_are_left_alone(stored):
     record = check("pca", SPECTRUM.format(stored, ""))
     assert (record.verdict, record.guesses) == ("conforms", []), account(record)
+
+
+UNWRITTEN = """
+def given(X):
+    seen.add(type(X))
+    raise NotImplementedError
+def function(labels):
+    given(labels)
+class InFit:
+    def __init__(self, n_neighbors): ...
+    def fit(self, X, y):
+        given(X)
+class InPredict(InFit):
+    def fit(self, X, y): ...
+    def predict(self, X):
+        given(X)
+"""
+ONLY_FRAMES = """
+import pandas as pd
+class Model(Ridge):
+    def fit(self, X, y):
+        if not isinstance(X, pd.DataFrame):
+            raise NotImplementedError
+        super().fit(X.to_numpy(), y.to_numpy())
+"""
+
+
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [("entropy", "function"), ("knn_classifier", "InFit"), ("knn_classifier", "InPredict")],
+)
+def test_unwritten_code_is_given_arrays_only(method, name):
+    module = {"seen": set(), "__name__": "unwritten"}
+    exec(UNWRITTEN, module)
+    bind(module[name], find_spec(method).interface, Source(f"unwritten:{name}"))
+    assert module["seen"] == {np.ndarray}
+
+
+def test_code_that_declines_arrays_is_given_a_dataframe():
+    record = check("ridge", ONLY_FRAMES)
+    assert record.verdict == "conforms", account(record)

@@ -2,8 +2,9 @@
 
 import pytest
 
-from conformance.catalogue import find_spec
+from conformance.catalogue import find_spec, method_ids
 from conformance.child.adapt.calls.parameters import link
+from conformance.child.adapt.probes.samples import VALUES
 
 ITERATIONS = "max_iters n_iters n_iterations max_iterations epochs maxiter max_steps n_iter iter"
 PENALTIES = "reg_factor lmbda alpha lambda_param l2_lambda l2 l"
@@ -61,3 +62,10 @@ def test_alpha_beside_a_penalty_is_the_step():
     interface = find_spec("logistic_regression").interface
     taken = link(interface, {"alpha": 0.01, "lambda_": 0.1}, {}, {}).taken
     assert taken == {"C": "lambda_", "learning_rate": "alpha"}
+
+
+def test_every_required_parameter_has_a_value_to_probe_with():
+    for method in method_ids():
+        interface = find_spec(method).interface
+        required = {one.name for one in interface.parameters if not one.optional}
+        assert required <= {*VALUES, *interface.inputs}, method

@@ -21,6 +21,7 @@ from conformance.child.adapt.adapter.plan import Plan
 from conformance.child.adapt.adapter.writing import adapter_source
 from conformance.child.adapt.probes.samples import VALUES, Sample, in_the_plane
 from conformance.child.adapt.probes.values import Failed, as_numbers
+from conformance.child.adapt.reading import names_in
 from conformance.interface import Observation
 from conformance.messages import Answer, Job, Raised
 from conformance.observe import describe, run_job
@@ -49,6 +50,15 @@ class Prober:
         self._deadline = self._last_seen = 0.0
         # Set for a candidate that is written for the plane.
         self.is_planar = False
+        self._has_declined = False
+
+    @property
+    def is_unwritten(self) -> bool:
+        """Whether it has raised NotImplementedError, and not because it wants a DataFrame.
+
+        No other layout of the data will help then, and trying one may import pandas.
+        """
+        return self._has_declined and not names_in(self.original) & {"DataFrame", "Series"}
 
     def fit(self, plan: Plan, sample: Sample, seed: int = 0, **params: Any) -> "Fit":
         """Fit, or call, the adapter. Required parameters that are not given get a usual value."""
@@ -75,7 +85,7 @@ class Prober:
             lambda: run_job(remembering, replace(plan.interface, observations={}), job)
         )
         if isinstance(answer, Answer):
-            answer = _failed(answer.failure) if answer.failure else made[0]
+            answer = self._failed(answer.failure) if answer.failure else made[0]
         return Fit(self, plan, sample, given, answer)
 
     def attempt(self, call: Callable[[], Any]) -> Any:
@@ -93,7 +103,14 @@ class Prober:
             ):
                 return call()
         except BaseException as error:
-            return _failed(describe(error))
+            return self._failed(describe(error))
+
+    def _failed(self, raised: Raised) -> Failed:
+        self._has_declined |= raised.kind == NotImplementedError.__name__
+        if raised.kind == TooSlow.__name__:
+            return Failed("it did not return on a tiny problem", is_slow=True)
+        where = f" ({raised.where})" if raised.where else ""
+        return Failed(f"it raised {raised.kind}{where}: {raised.message}")
 
     @contextmanager
     def _timed(self) -> Iterator[None]:
@@ -199,13 +216,6 @@ def adapted(source: str, original: Any) -> Any:
     names: dict[str, Any] = {}
     exec(compile(source, ADAPTER_FILE, "exec"), names)
     return names["adapt"](original)
-
-
-def _failed(raised: Raised) -> Failed:
-    if raised.kind == TooSlow.__name__:
-        return Failed("it did not return on a tiny problem", is_slow=True)
-    where = f" ({raised.where})" if raised.where else ""
-    return Failed(f"it raised {raised.kind}{where}: {raised.message}")
 
 
 class _Silence(io.StringIO):

@@ -38,6 +38,7 @@ VALUES = {
     "min_samples": Values(3, 25),
     "perplexity": Values(5.0, 2.0),
     "bandwidth": Values(2.0, 0.5),
+    "threshold": Values(1.5, 0.1),
     "max_iter": Values(300, 1),
     "learning_rate_init": Values(0.1, 0.001),
     "random_state": Values(1, 2),

@@ -110,6 +110,8 @@ def _variants(shape: Shape, choices: dict[str, str]) -> Iterator[Plan]:
 def _best_variant(prober: Prober, shape: Shape, choices: dict[str, str]) -> Outcome:
     best: Outcome | None = None
     for plan in _variants(shape, choices):
+        if best and plan.layout != best.plan.layout and prober.is_unwritten:
+            break
         if best and not _is_worth_trying(plan, best):
             continue
         outcome = attempt(prober, shape, plan, choices)

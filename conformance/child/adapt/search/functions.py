@@ -117,7 +117,7 @@ def _alternatives(
             yield f"np.vectorize(lambda a: {single}, [float])({first})", guess
         else:
             yield f"[{function.call(given | {first: 'a'})} for a in {first}]", guess
-    if raised or "layout" in function.choices:
+    if (raised and not function.prober.is_unwritten) or "layout" in function.choices:
         for layout in ("lists", "frames"):
             yield (
                 _call_in(layout, function, given),
