@@ -184,7 +184,7 @@ SUBCLUSTERS = """
 from reference.clustering.birch import Birch
 class Model(Birch):
     def __init__(self, radius, B=50, k=None):
-        super().__init__(radius, B, k)
+        super().__init__({}, B, k)
 """
 
 
@@ -230,9 +230,10 @@ CORRECT = {
     "a query under any name": ("knn_regressor", UNNAMED_QUERY.format(":n_neighbors")),
     "a first weight for its own bias": ("perceptron", OWN_BIAS.format("error")),
     "a penalty with a tiny default": ("logistic_regression", SMALL_PENALTY.format("self.penalty")),
-    "a radius for the threshold": ("birch", SUBCLUSTERS),
+    "a radius for the threshold": ("birch", SUBCLUSTERS.format("radius")),
 }
 FAULTY = {
+    "a radius that is cut to a quarter": ("birch", SUBCLUSTERS.format("radius / 4")),
     "a bias that is never updated": ("perceptron", OWN_BIAS.format("0")),
     "a tiny penalty, squared": ("logistic_regression", SMALL_PENALTY.format("self.penalty**2")),
     "one mean for a whole array": ("covariance_matrix", SCATTER.format("X", 1)),

@@ -39,6 +39,8 @@ VALUES = {
     "perplexity": Values(5.0, 2.0),
     "bandwidth": Values(2.0, 0.5),
     "threshold": Values(1.5, 0.1),
+    "branching_factor": Values(50, 2, {"threshold": 0.5, "leaf_capacity": 2}),
+    "leaf_capacity": Values(50, 2, {"threshold": 0.5}),
     "max_iter": Values(300, 1),
     "learning_rate_init": Values(0.1, 0.001),
     "random_state": Values(1, 2),
