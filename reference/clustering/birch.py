@@ -3,11 +3,13 @@
 Each row goes down to the nearest entry of each node. The leaf entry that it reaches, a subcluster,
 absorbs it if their joint radius, √(Σ||xᵢ - centre||² / n), is at most the threshold; otherwise
 the row starts a new subcluster. A node with more than branching_factor entries splits around
-its farthest pair, and the tree grows at the root. Ties go to the first entry.
+its farthest pair, and the tree grows at the root. Leaves may have a limit of their own,
+leaf_capacity (the paper's L). Ties go to the first entry.
 
 Ward's method may then group the subclusters. A point takes the label of its nearest subcluster.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -31,6 +33,10 @@ class Entry:
     centre: Array
     scatter: float = 0.0
     children: list["Entry"] = field(default_factory=list)
+
+
+# Gives the number of entries that a node may hold.
+Capacity = Callable[[list[Entry]], int]
 
 
 def summarise(entries: list[Entry]) -> Entry:
@@ -74,13 +80,13 @@ def split(node: list[Entry]) -> list[Entry]:
     return [parent_of([node[i] for i in np.flatnonzero(sides == side)]) for side in (False, True)]
 
 
-def insert(node: list[Entry], row: Entry, threshold: float, capacity: int) -> None:
+def insert(node: list[Entry], row: Entry, threshold: float, capacity: Capacity) -> None:
     """Add a row at or below this node. If the node overflows, its caller splits it."""
     at = int(np.argmin([gap(entry, row) for entry in node]))
     nearest = node[at]
     if below := nearest.children:
         insert(below, row, threshold, capacity)
-        node[at : at + 1] = split(below) if len(below) > capacity else [parent_of(below)]
+        node[at : at + 1] = split(below) if len(below) > capacity(below) else [parent_of(below)]
         return
     joined = summarise([nearest, row])
     if radius(joined) <= threshold:
@@ -89,12 +95,12 @@ def insert(node: list[Entry], row: Entry, threshold: float, capacity: int) -> No
         node.append(row)
 
 
-def build_tree(X: Array, threshold: float, capacity: int) -> list[Entry]:
+def build_tree(X: Array, threshold: float, capacity: Capacity) -> list[Entry]:
     """Insert the rows in order, and return the root node."""
     root = [Entry(1, X[0])]
     for x in X[1:]:
         insert(root, Entry(1, x), threshold, capacity)
-        if len(root) > capacity:
+        if len(root) > capacity(root):
             root = split(root)
     return root
 
@@ -114,16 +120,29 @@ class Birch:
     """
 
     def __init__(
-        self, threshold: float = 0.5, branching_factor: int = 50, n_clusters: int | None = None
+        self,
+        threshold: float = 0.5,
+        branching_factor: int = 50,
+        n_clusters: int | None = None,
+        leaf_capacity: int | None = None,
     ) -> None:
         self.threshold, self.branching_factor = threshold, branching_factor
-        self.n_clusters = n_clusters
+        self.n_clusters, self.leaf_capacity = n_clusters, leaf_capacity
+
+    def capacity(self, node: list[Entry]) -> int:
+        if node[0].children or self.leaf_capacity is None:
+            return self.branching_factor
+        return self.leaf_capacity
 
     def fit(self, X: ArrayLike) -> Self:
         X, k = as_matrix(X), self.n_clusters
         require(self.threshold > 0, "threshold must be positive")
         require(self.branching_factor >= 2, "branching_factor must be at least 2")
-        self.root_ = build_tree(X, self.threshold, self.branching_factor)
+        require(
+            self.leaf_capacity is None or self.leaf_capacity >= 1,
+            "leaf_capacity must be at least 1",
+        )
+        self.root_ = build_tree(X, self.threshold, self.capacity)
         centres = np.array([leaf.centre for leaf in subclusters(self.root_)])
         self.subcluster_centers_, self.subcluster_labels_ = centres, np.arange(len(centres))
         if k is not None and k < len(centres):

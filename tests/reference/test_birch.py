@@ -52,6 +52,7 @@ def test_with_too_few_subclusters_each_is_a_cluster():
     [
         (lambda: Birch(0).fit([[1.0]]), "threshold"),
         (lambda: Birch(branching_factor=1).fit([[1.0]]), "branching_factor"),
+        (lambda: Birch(leaf_capacity=0).fit([[1.0]]), "leaf_capacity"),
         (lambda: Birch(n_clusters=0).fit([[1.0]]), "0 clusters"),
         (lambda: Birch().fit([[np.nan]]), "NaN"),
         (lambda: Birch().predict([[1.0]]), "not fitted"),
@@ -60,3 +61,9 @@ def test_with_too_few_subclusters_each_is_a_cluster():
 def test_bad_input_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_leaves_may_have_a_capacity_of_their_own():
+    X = [[0], [10], [20], [30]]
+    assert len(Birch(1, branching_factor=2, leaf_capacity=4).fit(X).root_) == 4
+    assert len(Birch(1, branching_factor=4, leaf_capacity=3).fit(X).root_) == 2

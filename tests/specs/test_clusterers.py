@@ -81,7 +81,7 @@ def test_scikit_learns_other_options_conform(method, symbol, settings):
 @pytest.mark.parametrize(
     ("method", "edits", "mistake"),
     [
-        ("birch", {"len(root) > capacity": "False"}, "no-tree"),
+        ("birch", {"len(root) > capacity(root)": "False"}, "no-tree"),
         ("spectral_clustering", {"np.exp(-gamma": "np.exp(-0.5 * gamma"}, "gamma-halved"),
         ("affinity_propagation", {"total - support)": "total + 0 * R)"}, "own-support-counted"),
     ],

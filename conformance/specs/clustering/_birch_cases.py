@@ -12,7 +12,8 @@ MARGIN = 5e-4
 
 
 def sizes(X: Array, threshold: float, capacity: int) -> list[int]:
-    return [leaf.n for leaf in birch.subclusters(birch.build_tree(X, threshold, capacity))]
+    root = birch.build_tree(X, threshold, lambda node: capacity)
+    return [leaf.n for leaf in birch.subclusters(root)]
 
 
 def is_well_posed(case: Case) -> bool:
@@ -29,7 +30,7 @@ def _case(rng: Random, X: Array, threshold: float, **params: int | None) -> Case
     """Scale the case, so that the threshold falls on either side of 1."""
     scale = rng.choice([0.5, 1, 4, 8])
     X = data.on_grid(X * scale)
-    params = {"n_clusters": None, "branching_factor": 50, **params}
+    params = {"n_clusters": None, "branching_factor": 50, "leaf_capacity": 50, **params}
     threshold = float(f"{threshold * scale:.4g}")
     return Case({"X": X, "X_new": data.queries(rng, X)}, {"threshold": threshold, **params})
 
@@ -69,4 +70,5 @@ def distant_heaps(rng: Random) -> Case:
 
 def iris() -> Case:
     made = data.named("iris", rows=30)
-    return Case({"X": made["X"], "X_new": made["X_new"]}, {"threshold": 0.47, "n_clusters": None})
+    params = {"threshold": 0.47, "n_clusters": None, "leaf_capacity": 50}
+    return Case({"X": made["X"], "X_new": made["X_new"]}, params)

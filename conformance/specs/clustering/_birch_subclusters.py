@@ -1,6 +1,7 @@
 """Compares a candidate's subclusters with others, and finds out how it came by them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from reference.arrays import Array
 
 # With room for more, the root of these small trees never splits.
 CAPACITIES = range(2, 21)
+# With larger leaves, these small trees could not be told from a list.
+LEAF_CAPACITIES = range(2, 11)
 
 
 def distances(points: Array, centres: Array) -> Array:
@@ -73,21 +76,35 @@ def share_that_varies(trials: Sequence[Trial]) -> float | None:
     return float(np.mean(repeated)) if any(repeated) else None
 
 
-def centres_by_capacity(case: Case, ref: Any) -> list[Array]:
-    threshold = case.params["threshold"]
-    return [ref.Birch(threshold, one).fit(case.X).subcluster_centers_ for one in CAPACITIES]
+def centres_by(name: str, values: range, case: Case, ref: Any) -> list[Array]:
+    params = {**case.params, "n_clusters": None}
+    return [ref.Birch(**params | {name: one}).fit(case.X).subcluster_centers_ for one in values]
 
 
-def built_in_capacity(trials: Sequence[Trial]) -> float | None:
-    """Return the least branching factor that gives the candidate's subclusters on every case."""
-    fitting = list(CAPACITIES)
+def by_capacity(case: Case, ref: Any) -> list[Array]:
+    return centres_by("branching_factor", CAPACITIES, case, ref)
+
+
+def by_leaf_capacity(case: Case, ref: Any) -> list[Array]:
+    return centres_by("leaf_capacity", LEAF_CAPACITIES, case, ref)
+
+
+def built_in(
+    capacities: range, fit: Callable[[Case, Any], list[Array]], trials: Sequence[Trial]
+) -> float | None:
+    """Return the least capacity that gives the candidate's subclusters on every case."""
+    fitting = list(capacities)
     # The crowded cases, which have reruns, rule out most.
     for case, got, want in sorted(trials, key=lambda one: not one.case.reruns):
         if fitting and (got.has("centres") or case.params["n_clusters"] is None):
-            centres = dict(zip(CAPACITIES, want.derive(centres_by_capacity), strict=True))
+            centres = dict(zip(capacities, want.derive(fit), strict=True))
             fitting = [
                 one
                 for one in fitting
                 if has_subclusters(case, got, want, centres[one]).outcome == "pass"
             ]
     return min(fitting, default=None)
+
+
+built_in_capacity = partial(built_in, CAPACITIES, by_capacity)
+built_in_leaf_capacity = partial(built_in, LEAF_CAPACITIES, by_leaf_capacity)

@@ -1,26 +1,30 @@
 """BIRCH's conventions and known faults, as edits to the reference."""
 
 from conformance.kit import Spec
-from conformance.specs.clustering._birch_subclusters import built_in_capacity, share_that_varies
+from conformance.specs.clustering._birch_subclusters import (
+    built_in_capacity,
+    built_in_leaf_capacity,
+    share_that_varies,
+)
 
 GAP = "float(difference @ difference)"
 RADIUS = "np.sqrt(entry.scatter / entry.n)"
 DESCEND = "insert(below, row, threshold, capacity)"
 # The paper's merging refinement, made in the node at which a run of splits stops.
 REFINE = """
-        if len(below) > capacity and len(node) < capacity:
+        if len(below) > capacity(below) and len(node) < capacity(node):
             node[at : at + 1] = split(below)
             pairs = [(i, j) for j in range(len(node)) for i in range(j)]
             i, j = min(pairs, key=lambda pair: gap(node[pair[0]], node[pair[1]]))
             if (i, j) != (at, at + 1):
                 both = node[i].children + node.pop(j).children
-                if len(both) <= capacity:
+                if len(both) <= (room := capacity(both)):
                     node[i] = parent_of(both)
                     return
                 a, b = max(((a, b) for a in both for b in both), key=lambda pair: gap(*pair))
                 both.sort(key=lambda one: gap(one, a) - gap(one, b))
                 cut = sum(gap(one, a) <= gap(one, b) for one in both)
-                cut = min(max(cut, len(both) - capacity), capacity)
+                cut = min(max(cut, len(both) - room), room)
                 node[i : i + 1] = parent_of(both[:cut]), parent_of(both[cut:])
             return"""
 
@@ -88,13 +92,13 @@ FAULTS = [
     (
         "no-tree",
         "No node ever splits, so branching_factor does nothing: this is a list, not a CF tree.",
-        {"len(root) > capacity": "False"},
+        {"len(root) > capacity(root)": "False"},
         "tree",
     ),
     (
         "only-the-root-splits",
         "Only the root is ever split, so the nodes below it outgrow branching_factor.",
-        {"split(below) if len(below) > capacity": "split(below) if False"},
+        {"split(below) if len(below) > capacity(below)": "split(below) if False"},
         "tree",
     ),
 ]
@@ -116,6 +120,15 @@ def add_variants(spec: Spec) -> None:
         estimate=built_in_capacity,
         params=lambda case, capacity: {"branching_factor": int(capacity)},
         only_without="branching_factor",
+    )
+    spec.convention(
+        "built-in-leaf-capacity",
+        "Leaves have a capacity of their own, which cannot be set and is found from the subclusters.",
+        axis="insertion",
+        estimate=built_in_leaf_capacity,
+        params=lambda case, capacity: {"leaf_capacity": int(capacity)},
+        only_with="branching_factor",
+        only_without="leaf_capacity",
     )
     spec.convention(
         "average-distance",

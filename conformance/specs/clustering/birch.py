@@ -33,6 +33,9 @@ from conformance.specs.clustering._birch_variants import add_variants
 from conformance.specs.clustering._centres import is_settled, picks_the_nearest, whole_numbers
 from reference.arrays import Array
 
+# Leaves get the same capacity as other nodes, so that one tree is right with or without that choice.
+SMALL = [3, 2, 4, 5]
+
 spec = Spec(
     id="birch",
     title="BIRCH",
@@ -58,12 +61,23 @@ spec = Spec(
             Parameter("threshold", ("T", "radius", "max_radius")),
             Parameter("branching_factor", ("B", "branching", "max_entries"), optional=True),
             Parameter("n_clusters", N_CLUSTERS.aliases, optional=True),
+            Parameter(
+                "leaf_capacity",
+                ("L", "leaf_size", "max_leaf_size", "max_leaf_entries"),
+                optional=True,
+            ),
         ),
     ),
     cases=[
         generated(cases.pairs, 2),
         generated(cases.one_leaf, 4, n_clusters=[None, None, None, 3]),
-        generated(cases.deep_tree, 8, branching_factor=[3, 2, 4, 5], n_clusters=[None, None, 4]),
+        generated(
+            cases.deep_tree,
+            8,
+            branching_factor=SMALL,
+            leaf_capacity=SMALL,
+            n_clusters=[None, None, 4],
+        ),
         generated(cases.distant_heaps, 3),
         example("iris", cases.iris),
     ],
@@ -204,8 +218,7 @@ spec.capability(
 add_variants(spec)
 spec.caveat(
     "The grouping into n_clusters is judged on distant heaps, where every linkage agrees. The rows "
-    "are taken to be inserted in the order given, "
-    "leaves to hold as many entries as other nodes, and the tree never to be rebuilt."
+    "are taken to be inserted in the order given, and the tree never to be rebuilt."
 )
 spec.caveat(
     "With no subcluster_centers_, the subclusters are judged through the labels alone.",
