@@ -1,10 +1,12 @@
 """The inputs that a train/test split is judged on, and how its result is read."""
 
+from collections.abc import Sequence
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
 
-from conformance.kit import Case, Data, Outputs, Random, data
+from conformance.kit import Case, Data, Outputs, Random, Trial, data
 from reference.arrays import Array
 
 # A fair split of 8 rows in half keeps some row on one side in all of these 16 × 2⁻²⁶ of the time.
@@ -51,6 +53,21 @@ def is_in_order(split: Split) -> bool:
     """Say whether the parts are X cut in two, with the test part at either end."""
     orders = np.r_[split.train, split.test], np.r_[split.test, split.train]
     return any((np.diff(order) >= 0).all() for order in orders)
+
+
+def exact_size(case: Case) -> float:
+    """Return the number of test rows that is asked for, before it is rounded."""
+    size = case.params["test_size"]
+    return float(size if isinstance(size, int) else size * len(case.X))
+
+
+def share_rounded_up(trials: Sequence[Trial]) -> float | None:
+    """Return the share of inexact sizes that are rounded up, unless one plain rule gives them all."""
+    splits = [(exact_size(case), read(case, got)) for case, got, _ in trials]
+    sizes = [(exact, len(split.test)) for exact, split in splits if split and exact % 1]
+    if any(all(rule(exact) == made for exact, made in sizes) for rule in (ceil, floor, round)):
+        return None
+    return float(np.mean([made > exact for exact, made in sizes]))
 
 
 def table(rng: Random, n: int, features: data.Span = (2, 3)) -> Data:

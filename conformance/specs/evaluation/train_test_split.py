@@ -1,6 +1,6 @@
 """A train/test split: any partition of the right size, drawn fairly, is right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -14,7 +14,6 @@ from conformance.kit import (
     Parameter,
     Random,
     Spec,
-    Trial,
     Twin,
     function,
     generated,
@@ -24,6 +23,7 @@ from conformance.kit import (
 )
 from conformance.kit.observations import RANDOM_STATE
 from conformance.specs.evaluation import _splits as cases
+from conformance.specs.evaluation._split_faults import add_faults
 from conformance.specs.evaluation._splits import chosen_rows
 
 TEST_SIZE = Parameter("test_size", ("test_ratio", "test_fraction", "test_frac", "test_share"))
@@ -31,8 +31,7 @@ TEST_SIZE = Parameter("test_size", ("test_ratio", "test_fraction", "test_frac", 
 
 def is_well_posed(case: Case) -> bool:
     """The statistical requirements hold only at the sizes drawn, so those are not shrunk."""
-    n, size = len(case.X), case.params["test_size"]
-    wanted = size if isinstance(size, int) else size * n
+    n, size, wanted = len(case.X), case.params["test_size"], cases.exact_size(case)
     least = {"shuffling": 64, "seed": 48, "fairness": 8}.get(case.data.get("shows", ""), 2)
     is_ambiguous = wanted % 1 == 0.5 or (abs(wanted - round(wanted)) < 1e-6 and size * 8 % 1 != 0)
     strata = case.params["stratify"]
@@ -116,11 +115,14 @@ def pairs(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 @spec.requirement("train_test_split.size")
 def size(case: Case, got: Outputs, want: Expected) -> Finding | None:
-    """The test part has test_size of the rows, rounded the same way every time."""
+    """The test part has test_size of the rows, rounded to a whole number."""
     if not (split := cases.read(case, got)):
         return None
     made, wanted = len(split.test), want.ref.count_test_rows(len(case.X), case.params["test_size"])
-    return holds(made == wanted, f"The test part has {made} rows, not {wanted}.", made, wanted)
+    is_right = made == wanted or (
+        want.follows("rounded-either-way") and abs(made - cases.exact_size(case)) < 1
+    )
+    return holds(is_right, f"The test part has {made} rows, not {wanted}.", made, wanted)
 
 
 @spec.requirement(
@@ -228,67 +230,12 @@ for id, text, rounder in [
     ("rounded-to-nearest", "The test size is rounded to the nearest count.", "round("),
 ]:
     spec.convention(id, text, axis="rounding", edits={"math.ceil(": rounder})
-
-
-def is_a_share(case: Case) -> bool:
-    return isinstance(case.params["test_size"], float) and case.params["stratify"] is None
-
-
-for id, hint, edits in [
-    (
-        "size-is-training-share",
-        "The training part has the size that test_size asks for, and the test part the rest.",
-        {"test_size * n": "(1 - test_size) * n"},
-    ),
-    ("one-row-too-many", "The test part has one row too many.", {"(exact)": "(exact) + 1"}),
-    ("one-row-too-few", "The test part has one row too few.", {"(exact)": "(exact) - 1"}),
-    (
-        "size-is-a-ratio",
-        "test_size is taken as the ratio of test to training rows, not as a share of all rows.",
-        {"test_size * n": "test_size / (1 + test_size) * n"},
-    ),
-]:
-    spec.fault(id, hint, edits, caught_by="train_test_split.size", where=is_a_share)
-
-
-def splits(trials: Sequence[Trial]) -> list[tuple[Case, cases.Split]]:
-    return [(one.case, split) for one in trials if (split := cases.read(one.case, one.got))]
-
-
-@spec.symptom(
-    "returned-by-part",
-    "The order is X_train, y_train, X_test, y_test, not X_train, X_test, y_train, y_test.",
+spec.convention(
+    "rounded-either-way",
+    "The test size is rounded now up and now down, as by a cut at a percentile. The number found "
+    "is the share of the splits that round up.",
+    axis="rounding",
+    estimate=cases.share_rounded_up,
 )
-def returned_by_part(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    return all([np.ndim(part) for part in one.got.value] == [2, 1, 2, 1] for one in failed)
 
-
-@spec.symptom(
-    "parts-overlap", "Some rows are in both parts, so the model is tested on rows it has seen."
-)
-def parts_overlap(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    shared = [{*split.train} & {*split.test} - {-1} for _, split in splits(failed)]
-    return 2 * sum(map(bool, shared)) > len(failed)
-
-
-@spec.symptom("rows-lost", "Some rows end up in neither part.")
-def rows_lost(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    short = [len(split.train) + len(split.test) < len(case.X) for case, split in splits(failed)]
-    return 2 * sum(short) > len(failed)
-
-
-@spec.symptom(
-    "never-shuffled", "The rows are never shuffled: the test part is always one end of X."
-)
-def never_shuffled(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    made = splits([*failed, *passed])
-    is_noticed = any(one.case.data.get("shows") == "shuffling" for one in failed)
-    return is_noticed and all(cases.is_in_order(split) for _, split in made)
-
-
-@spec.symptom("zero-is-no-seed", "random_state=0 is taken for no seed: test it with `is None`.")
-def zero_is_no_seed(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
-    case, got, _ = failed[0]
-    return (
-        case.situation == "train_test_split.seed-zero" and len({*chosen_rows(case, got)[:2]}) == 2
-    )
+add_faults(spec)
