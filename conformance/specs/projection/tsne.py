@@ -92,11 +92,10 @@ spec = Spec(
         ),
         fit="fit_transform",
     ),
-    # These are the perplexities at which the usual step sizes overshoot least.
     cases=[
-        generated(three_clouds, 1, n_components=[2], perplexity=[19.0]),
+        generated(partial(three_clouds, perplexity=19.0), 1),
         # Here every width is below the usual first guess, so the search has to go the other way.
-        generated(partial(three_clouds, scale=0.25), 1, n_components=[2], perplexity=[21.0]),
+        generated(partial(three_clouds, perplexity=21.0, scale=0.25), 1),
         generated(in_space, 1),
     ],
     domain=is_well_posed,
