@@ -6,7 +6,7 @@ import pytest
 from conformance.catalogue import find_spec
 from conformance.engine.bank import is_well_posed
 from conformance.kit import Case
-from tests.checking import account, edited, failed, judge, named
+from tests.checking import account, edited, failed, from_text, judge, named
 
 SCORES = "reference.evaluation.precision_recall_f1"
 CUT = "order[:-n_test], order[-n_test:]"
@@ -52,6 +52,10 @@ def test_clipping_shows_only_under_stress():
         ({"X[test], y[train]": "y[train], X[test]"}, "returned-by-part"),
         ({CUT: "order[: 1 - n_test or None], order[-n_test:]"}, "parts-overlap"),
         ({CUT: "order[: -n_test - 1], order[-n_test:]"}, "rows-lost"),
+        (
+            {CUT: "np.setdiff1d(order, drawn := rng.choice(n, n_test)), drawn"},
+            "drawn-with-replacement",
+        ),
         ({"y[train], y[test]": "y[:-n_test], y[-n_test:]"}, "pairs"),
         ({"default_rng(random_state)": "default_rng()"}, "seed"),
         ({"default_rng(random_state)": "default_rng(42)"}, "seed"),
@@ -86,3 +90,21 @@ def test_equal_rows_with_different_targets_are_not_posed():
     spec, X = find_spec("train_test_split"), np.array([[1.0], [1.0], [2.0], [3.0]])
     assert is_well_posed(spec, Case({"X": X, "y": np.array([0, 0, 1, 1])}))
     assert not is_well_posed(spec, Case({"X": X, "y": np.array([0, 1, 1, 1])}))
+
+
+def test_a_confusion_matrix_indexed_by_negative_labels_is_named():
+    text = """
+import numpy as np
+
+def confusion_matrix(y_true, y_pred):
+    counts = np.zeros((max(y_true.max(), y_pred.max()) + 1,) * 2)
+    np.add.at(counts, (y_true, y_pred), 1)
+    return counts
+"""
+    record = judge("confusion_matrix", from_text(text, "confusion_matrix"))
+    assert named(record) == ["negative-label-as-index"], account(record)
+
+
+def test_rounding_either_way_does_not_excuse_a_rejected_rule():
+    candidate = edited("train_test_split", {"math.ceil(": "math.floor("})
+    assert judge("train_test_split", candidate, reject=["rounded-down"]).verdict == "deviates"

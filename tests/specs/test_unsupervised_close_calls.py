@@ -24,15 +24,62 @@ class Model:
         self.labels_ = AgglomerativeClustering(k, "single").fit(X).labels_
 """
 
+NUMBERED_FROM_ONE = """
+from reference.clustering.kmeans import KMeans
+
+class Model:
+    def __init__(self, n_clusters):
+        self.k = n_clusters
+
+    def fit(self, X):
+        fitted = KMeans(self.k).fit(X)
+        self.cluster_centers_, self.labels_ = fitted.cluster_centers_, fitted.labels_ + 1
+"""
+
+ZEROS_MASKED = """
+import numpy as np
+from reference.clustering.agglomerative import Clusters
+
+class Model:
+    def __init__(self, n_clusters, linkage="ward"):
+        self.k, self.linkage = n_clusters, linkage
+
+    def fit(self, X):
+        clusters = Clusters(1.0 * X, self.linkage)
+        clusters.gaps[clusters.gaps == 0] = np.inf
+        for _ in X[self.k :]:
+            clusters.merge(*divmod(clusters.costs().argmin(), len(X)))
+        self.labels_ = clusters.names
+"""
+
+ONE_SHIFT_FIRST_COME = """
+import numpy as np
+from reference.clustering.mean_shift import distances, shift
+
+class Model:
+    def __init__(self, bandwidth):
+        self.h = bandwidth
+
+    def fit(self, X):
+        kept, ends = [], shift(X, X, self.h)
+        for end in ends:
+            if all(np.linalg.norm(end - one) > self.h / 2 for one in kept):
+                kept.append(end)
+        self.cluster_centers_ = np.array(kept)
+        self.labels_ = (distances(ends, self.cluster_centers_) <= self.h / 2).argmax(axis=1)
+"""
+
 SOMETIMES_SWAPS_WEIGHTS = {
     "self.n_features_in_ = X": "self.weights_ = self.weights_[:: -1 if len(X) == 52 else 1]; "
     "self.n_features_in_ = X"
 }
+SCHEDULE = "(EXAGGERATION, 0.5) if step < early else (1, 0.8)"
+STEP = "len(Y) / (4 * exaggeration) * gains"
 PLAIN_DESCENT = {
     "max_iter: int = 500,": "",
     "= max_iter, random_state": "= 500, random_state",
-    "(EXAGGERATION, 0.5) if step < early else (1, 0.8)": "1, 0",
-    "len(Y) / (4 * exaggeration) * gains": "200",
+    SCHEDULE: "1, 0",
+    STEP: "200",
 }
 
 
@@ -70,6 +117,13 @@ def test_affinity_propagation_with_a_seed_has_its_clusters_judged():
     assert statuses["affinity_propagation.clusters"] == "pass", account(record)
 
 
+LEAF_CAPACITY = "leaf_capacity: int | None = None,"
+
+
+def leaves_of(capacity):
+    return {LEAF_CAPACITY: "", "n_clusters, leaf_capacity": f"n_clusters, {capacity}"}
+
+
 @pytest.mark.parametrize(
     ("edits", "verdict"), [({}, "conforms"), ({"radius(joined)": "radius(nearest)"}, "deviates")]
 )
@@ -78,8 +132,29 @@ def test_birch_may_have_a_small_branching_factor_built_in(edits, verdict):
         "branching_factor: int = 50,": "",
         "threshold, branching_factor\n": "threshold, 4\n",
     }
-    record = judge("birch", edited("birch", built_in | edits))
+    record = judge("birch", edited("birch", built_in | leaves_of(None) | edits))
     assert record.verdict == verdict, account(record)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [leaves_of(6), {LEAF_CAPACITY: "L: int = 6,", "n_clusters, leaf_capacity": "n_clusters, L"}],
+    ids=["built-in", "settable"],
+)
+def test_birch_may_give_its_leaves_another_capacity(edits):
+    record = judge("birch", edited("birch", edits))
+    assert record.verdict == "conforms", account(record)
+
+
+def test_a_list_does_not_pass_for_a_tree_with_large_leaves():
+    record = judge("birch", edited("birch", leaves_of(999)))
+    assert named(record) == ["no-tree"], account(record)
+
+
+def test_tsne_with_momentum_and_a_very_large_fixed_step_is_never_failed():
+    edits = PLAIN_DESCENT | {SCHEDULE: "(4, 0.5) if step < early else (1, 0.8)", STEP: "800"}
+    verdicts = {judge("tsne", edited("tsne", edits), seed=n, level="core").verdict for n in (1, 3)}
+    assert verdicts <= {"conforms", "inconclusive"}
 
 
 def test_tsne_whose_fixed_step_swings_across_the_optimum_is_never_failed():
@@ -143,3 +218,17 @@ def test_a_mixture_may_add_a_small_share_of_each_variance(share, verdict):
     edits = {"self.n_features_in_ = X": f"{ridge}; self.n_features_in_ = X"}
     record = judge("gaussian_mixture", edited("gaussian_mixture", edits), diagnose=False)
     assert record.verdict == verdict, account(record)
+
+
+@pytest.mark.parametrize(
+    ("method", "text", "diagnosis"),
+    [
+        ("kmeans", NUMBERED_FROM_ONE, "labels-from-one"),
+        ("agglomerative", ZEROS_MASKED, "identical-rows-parted"),
+        ("mean_shift", ONE_SHIFT_FIRST_COME, "stops-after-one-shift"),
+    ],
+    ids=lambda value: "" if "\n" in value else value,
+)
+def test_a_mistake_that_no_edit_matches_is_named(method, text, diagnosis):
+    record = judge(method, from_text(text))
+    assert named(record) == [diagnosis], account(record)

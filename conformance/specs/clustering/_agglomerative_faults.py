@@ -65,6 +65,15 @@ FAULTS = [
         "average",
     ),
     (
+        "average-over-summed-sizes",
+        "Average linkage divides the sum of the distances by |A| + |B|, but there are |A||B| pairs.",
+        {
+            "return self.gaps": "return self.gaps / (1 / self.sizes[:, None] + 1 / self.sizes)"
+            ' if self.linkage == "average" else self.gaps'
+        },
+        "average",
+    ),
+    (
         "average-between-means",
         "Average linkage uses the distance between the means, not the mean of the distances.",
         {

@@ -88,6 +88,10 @@ def add_faults(spec: Spec) -> None:
         "The steps are right, but the loop ends while assignments are still changing.",
     )(stops_early)
     spec.symptom(
+        "labels-from-one",
+        "The clusters are numbered from 1, but a label is the row of its centre, counted from 0.",
+    )(labels_from_one)
+    spec.symptom(
         "labels-of-another-run",
         "The labels and the centres have each settled, but do not belong together: "
         "keep both from the same run, in the same order.",
@@ -109,6 +113,12 @@ def stops_early(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
 
     started = [one for one in failed if one.case.params["init"] is not None]
     return bool(started) and all(is_on_the_way(one.case, one.got) for one in started)
+
+
+def labels_from_one(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    return len(failed) > len(passed) and all(
+        got.labels.min() >= 1 and got.labels.max() <= len(got.centres) for _, got, _ in failed
+    )
 
 
 def labels_of_another_run(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:

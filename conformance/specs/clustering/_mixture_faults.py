@@ -77,6 +77,12 @@ FAULTS = [
         "fixed-point",
     ),
     (
+        "distance-of-diagonal",
+        "The exponent divides each squared deviation by its variance, and ignores the correlations.",
+        {DENSITY: f"{DENSITY} + 0.5 * ({DISTANCES} - (X - mean) ** 2 @ (1 / np.diag(cov)))"},
+        "fixed-point",
+    ),
+    (
         "cholesky-transposed",
         "The deviations are whitened with the transpose of the Cholesky factor.",
         {DENSITY: "log_density(X, mean, (L := np.linalg.cholesky(cov)).T @ L)"},

@@ -217,3 +217,17 @@ def cut_at_a_height(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
         return len(np.unique(got.labels)) != k and np.isclose(*want.heights[[-k, 1 - k]]).item()
 
     return all(is_miscut_in_tie(*one) for one in failed)
+
+
+@spec.symptom(
+    "identical-rows-parted",
+    "Identical rows end in different clusters, as when a distance of 0 is taken for the diagonal.",
+)
+def identical_rows_parted(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def are_parted(case: Case, got: Outputs) -> bool:
+        distinct, labelled = (
+            len(np.unique(A, axis=0)) for A in (case.X, np.c_[case.X, got.labels])
+        )
+        return bool(case.params["n_clusters"] <= distinct < labelled)
+
+    return all(are_parted(one.case, one.got) for one in failed)

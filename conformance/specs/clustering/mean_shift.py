@@ -1,5 +1,6 @@
 """Mean shift: the centres are the modes that windows climb to. Close modes may merge in any way."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -14,6 +15,7 @@ from conformance.kit import (
     Parameter,
     Spec,
     Tolerance,
+    Trial,
     Twin,
     at_most,
     attribute,
@@ -278,6 +280,17 @@ for id, hint, edits, caught_by in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by=f"mean_shift.{caught_by}")
+
+
+@spec.symptom("stops-after-one-shift", "The centres are one shift from a point, not at rest.")
+def stops_after_one_shift(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def is_one_shift(case: Case, got: Outputs, want: Expected) -> bool:
+        ends = want.ref.shift(case.X, case.X, case.params["bandwidth"])
+        return bool(want.ref.distances(got.centres, ends).min(axis=1).max() < 1e-4)
+
+    return len(failed) > len(passed) and all(is_one_shift(*one) for one in failed)
+
+
 spec.caveat(
     "Modes within one bandwidth of each other may be kept, dropped or averaged, so the rule for "
     "merging them is not judged. Nor is an estimated bandwidth."

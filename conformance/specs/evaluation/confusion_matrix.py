@@ -1,8 +1,21 @@
 """The confusion matrix: a row per true class, and a column per predicted class."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from conformance.kit import EXACT, Case, Expected, Finding, Outputs, Spec, Twin, close, function
+from conformance.kit import (
+    EXACT,
+    Case,
+    Expected,
+    Finding,
+    Outputs,
+    Spec,
+    Trial,
+    Twin,
+    close,
+    function,
+)
 from conformance.specs.evaluation import _predictions as cases
 
 spec = Spec(
@@ -143,3 +156,16 @@ for id, hint, edits, caught_by in [
     ),
 ]:
     spec.fault(id, hint, edits, caught_by=f"confusion_matrix.{caught_by}")
+
+
+@spec.symptom(
+    "negative-label-as-index",
+    "Labels are used as row and column numbers, so a negative one counts from the far end.",
+)
+def negative_label_as_index(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
+    def wraps(case: Case, got: Outputs) -> bool:
+        counted = np.zeros(got.value.shape)
+        np.add.at(counted, (case.y_true, case.y_pred), 1)
+        return min(cases.labels_in(case)) < 0 and np.array_equal(counted, got.value)
+
+    return all(wraps(one.case, one.got) for one in failed)

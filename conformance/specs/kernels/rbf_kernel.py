@@ -22,6 +22,11 @@ spec = shared.kernel_spec(
             {EXPONENT: "-(gamma**2) * squared_distances"},
         ),
         (
+            "square-outside-exponential",
+            "The exponential is squared, where the distance inside it should be.",
+            {EXPONENT: "-2 * gamma * np.sqrt(squared_distances)"},
+        ),
+        (
             "exponent-sign",
             "The exponent lacks its minus sign, so the kernel grows with the distance.",
             {EXPONENT: "gamma * squared_distances"},

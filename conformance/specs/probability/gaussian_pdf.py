@@ -152,6 +152,11 @@ for id, hint, edits in [
         "The exponent divides by 2σ, where it should divide by 2σ².",
         {DIVISOR: "/ (2 * np.sqrt(variance))"},
     ),
+    (
+        "epsilon-too-large",
+        "1e-4 is added to both divisors, which is enough to change the density.",
+        {DIVISOR: "/ (2 * variance + 1e-4)", NORMALISER: "np.sqrt(2 * np.pi * variance + 1e-4)"},
+    ),
     ("exponent-not-halved", "The exponent lacks its factor ½.", {DIVISOR: "/ variance"}),
     ("exponent-sign", "The exponent lacks its minus sign.", {"-(deviation**2)": "deviation**2"}),
     (

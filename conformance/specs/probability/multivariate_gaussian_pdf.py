@@ -162,6 +162,11 @@ for id, hint, edits in [
         {TWO_PI: f"2 * {TWO_PI}"},
     ),
     (
+        "power-of-pi-only",
+        "The normaliser has 2πᵈ: (2π)ᵈ lacks its brackets.",
+        {TWO_PI: "0.5 * np.log(2 * np.pi ** len(mean))"},
+    ),
+    (
         "determinant-without-root",
         "The normaliser has |Σ|, where it should have its square root.",
         {DETERMINANT: f"2 * {DETERMINANT}"},

@@ -186,7 +186,8 @@ ROTATION = "unmixing_rotation(Xc @ K.T, start, self.max_iter)"
 for id, hint, edits in [
     (
         "only-whitens",
-        "The outputs are the principal components: they are uncorrelated, but were never rotated.",
+        "The outputs are the principal components: either they are never rotated, or the rotation "
+        "is sought in data that is not white.",
         {f"{ROTATION} @ K": "K"},
     ),
     (
