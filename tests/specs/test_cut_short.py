@@ -2,6 +2,7 @@
 
 import pytest
 
+from conformance.engine.check import NO_BUDGET
 from tests.checking import account, from_text, judge, named
 
 LOGISTIC = """
@@ -34,7 +35,11 @@ class Model:
     def predict(self, X):
         return X @ self.w + self.b
 """
-BASES = {"logistic_regression": LOGISTIC, "ridge": RIDGE}
+LASSO = RIDGE.replace(
+    " + self.alpha * self.w) / len(y)",
+    ") / len(y); self.w -= np.clip(self.w, -0.01 * self.alpha, 0.01 * self.alpha)",
+)
+BASES = {"logistic_regression": LOGISTIC, "ridge": RIDGE, "lasso": LASSO}
 
 
 def judged(method, edits):
@@ -55,6 +60,7 @@ def judged(method, edits):
         ("logistic_regression", {"0.1 *": "0.001 *", " / len(y)": ""}),
         ("logistic_regression", {"np.zeros(A.shape[1])": "np.random.randn(A.shape[1]) / 100"}),
         ("ridge", {}),
+        ("lasso", {}),
         ("ridge", {"self.alpha * self.w": "len(y) * self.alpha * self.w", "300": "100"}),
     ],
 )
@@ -74,3 +80,10 @@ def test_too_few_steps_are_named(method, edits):
 )
 def test_other_ways_of_shrinking_the_weights_are_not(method, edits):
     assert named(judged(method, edits)) != ["stops-early"]
+
+
+def test_a_descent_that_takes_another_path_is_told_of_budgets():
+    start = {"np.zeros(X.shape[1])": "np.full(X.shape[1], 9.0)"}
+    record = judged("ridge", start)
+    assert not named(record) and NO_BUDGET in record.notes
+    assert NO_BUDGET not in judged("ridge", {}).notes

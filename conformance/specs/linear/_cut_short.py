@@ -24,25 +24,40 @@ Slopes = Callable[[Array], tuple[Array, Array]]
 Distances = Callable[[Trial, Array], Array]
 
 
-def descent_path(case: Case, slopes: Slopes, penalty: float) -> Array:
-    """Return (w, b) at each stored product, for the summed loss plus penalty · ||w||² / 2."""
+def descent_path(case: Case, slopes: Slopes, l2: float = 0, l1: float = 0) -> Array:
+    """Return (w, b) at each stored product, for the summed loss + l2 ||w||² / 2 + l1 ||w||₁."""
     A = np.c_[case.X, np.ones(len(case.X))]
-    R = np.diag(np.r_[np.full(case.X.shape[1], penalty), 0])
-    path = [np.zeros(A.shape[1])]
+    is_weight = np.arange(A.shape[1]) < case.X.shape[1]
+    line, path = np.zeros(A.shape[1]), []
     for stretch in np.diff(STORED, prepend=0):
-        errors, weights = slopes(A @ path[-1])
+        errors, curvatures = slopes(A @ line)
+        gradient = A.T @ errors + l2 * is_weight * line
+        # With an L1 penalty, a weight leaves zero only if pulled hard enough, and stops there.
+        signs = np.sign(np.where(line == 0, -gradient, line)) * is_weight * bool(l1)
+        moves = (line != 0) | (np.abs(gradient) >= l1 * is_weight)
+        hessian = A.T * curvatures @ A + np.diag(l2 * is_weight)
         # Where the loss is quadratic, each eigenvector's error decays at its own rate.
-        rates, V = np.linalg.eigh(A.T * weights @ A + R)
+        rates, V = np.linalg.eigh(hessian[moves][:, moves])
         rates = np.maximum(rates, 1e-12)
-        gradient = V.T @ (A.T @ errors + R @ path[-1])
-        path.append(path[-1] + V @ (np.expm1(-rates * stretch) / rates * gradient))
-    return np.array(path[1:])
+        line[moves] += V * np.expm1(-rates * stretch) / rates @ V.T @ (gradient + l1 * signs)[moves]
+        line[line * signs < 0] = 0
+        path.append(line.copy())
+    return np.array(path)
+
+
+def squared_error(case: Case) -> Slopes:
+    return lambda scores: (scores - case.y, np.ones(len(scores)))
+
+
+def prediction_distances(trial: Trial, lines: Array) -> Array:
+    predictions = lines[:, :-1] @ trial.case.X_new.T + lines[:, -1:]
+    return np.linalg.norm(predictions - trial.got.predictions, axis=1)
 
 
 def add_cut_short_symptom(
     spec: Spec,
     path_of: Callable[[Case, Any], Array],
-    distances: Distances,
+    distances: Distances = prediction_distances,
     where: Callable[[Case], bool] = lambda case: True,
 ) -> None:
     """`path_of` calls descent_path with the method's loss."""

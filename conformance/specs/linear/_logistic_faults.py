@@ -54,7 +54,7 @@ def _log_loss_path(case: Case, ref: Any) -> Array:
         p = sigmoid(scores)
         return p - (case.y == case.y.max()), p * (1 - p)
 
-    return descent_path(case, slopes, 1 / case.params["C"])
+    return descent_path(case, slopes, l2=1 / case.params["C"])
 
 
 def _distances(trial: Trial, lines: Array) -> Array:

@@ -1,6 +1,7 @@
 """The lasso: with independent columns the minimiser is unique, so predictions are compared."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from conformance.kit import (
 )
 from conformance.specs.linear import _penalty as penalty
 from conformance.specs.linear import _stationarity as stationarity
+from conformance.specs.linear._cut_short import add_cut_short_symptom, descent_path, squared_error
+from reference.arrays import Array
 
 
 def sparse_truth(rng: Random) -> Data:
@@ -211,3 +214,10 @@ spec.symptom(
     "stuck-at-zero",
     "A weight stays at zero though the data pulls on it by more than alpha: try each one again.",
 )(stationarity.are_stuck_at_zero)
+
+
+def lasso_path(case: Case, ref: Any) -> Array:
+    return descent_path(case, squared_error(case), l1=len(case.X) * case.params["alpha"])
+
+
+add_cut_short_symptom(spec, lasso_path)

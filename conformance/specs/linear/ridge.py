@@ -14,14 +14,13 @@ from conformance.kit import (
     Outputs,
     Random,
     Spec,
-    Trial,
     Twin,
     data,
     example,
     generated,
 )
 from conformance.specs.linear import _penalty as penalty
-from conformance.specs.linear._cut_short import add_cut_short_symptom, descent_path
+from conformance.specs.linear._cut_short import add_cut_short_symptom, descent_path, squared_error
 from conformance.specs.linear._stationarity import add_stationarity_symptoms, is_ridge
 from reference.arrays import Array
 
@@ -174,17 +173,9 @@ spec.fault(
 )
 
 
-def squared_error_path(case: Case, ref: Any) -> Array:
-    def slopes(scores: Array) -> tuple[Array, Array]:
-        return scores - case.y, np.ones(len(scores))
-
-    return descent_path(case, slopes, case.params["alpha"])
-
-
-def distances(trial: Trial, lines: Array) -> Array:
-    predictions = lines[:, :-1] @ trial.case.X_new.T + lines[:, -1:]
-    return np.linalg.norm(predictions - trial.got.predictions, axis=1)
+def ridge_path(case: Case, ref: Any) -> Array:
+    return descent_path(case, squared_error(case), l2=case.params["alpha"])
 
 
 add_stationarity_symptoms(spec, is_ridge)
-add_cut_short_symptom(spec, squared_error_path, distances)
+add_cut_short_symptom(spec, ridge_path)
