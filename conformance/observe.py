@@ -147,7 +147,10 @@ def _read(model: Any, result: Any, observation: Observation, available: dict[str
     member = getattr(model, observation.name)
     arguments = [available[name] for name in observation.arguments]
     if observation.kind == "attribute":
-        return member
+        # A dict keyed 0, 1, … is indexed just as an array is.
+        is_numbered = isinstance(member, Mapping) and set(member) == set(range(len(member)))
+        is_array = is_numbered and observation.holds != "plain"
+        return [member[index] for index in range(len(member))] if is_array else member
     if observation.kind == "boundary":
         return _bisect(member, *arguments)
     if observation.kind == "members":

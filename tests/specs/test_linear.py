@@ -53,3 +53,20 @@ class Model:
         return (X @ self.w[:-1] + self.w[-1] > 0) * 1
 """
     assert "perceptron.lone-row" in failed(judge("perceptron", from_text(text)))
+
+
+def test_centres_may_be_a_dict_by_cluster_number():
+    text = """
+from reference.clustering.kmeans import KMeans
+class Model:
+    def __init__(self, n_clusters):
+        self.k = n_clusters
+    def fit(self, X):
+        fitted = KMeans(self.k).fit(X)
+        self.labels_ = fitted.labels_
+        self.cluster_centers_ = dict(reversed([*enumerate(fitted.cluster_centers_)]))
+"""
+    record = judge("kmeans", from_text(text))
+    assert record.verdict == "conforms", account(record)
+    shifted = from_text(text.replace("(fitted.cluster_centers_)", "(fitted.cluster_centers_ + 1)"))
+    assert "kmeans.means" in failed(judge("kmeans", shifted))
