@@ -108,7 +108,7 @@ class Spec:
         """Add an edge or stress requirement: the core ones must hold on these cases too.
 
         judged_by   only these core requirements apply
-        judge       a further judge, for these cases alone
+        judge       a further judge, for these cases alone; a larger budget may cure its failures
         may_refuse  raising an error is as good as the right answer
         """
         self.situations.append(Situation(id, level, text, sources, judged_by, judge, may_refuse))

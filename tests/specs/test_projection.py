@@ -4,7 +4,7 @@ import pytest
 
 from conformance.specs.projection import _tsne_mistakes, ica
 from reference.projection.ica import FastICA
-from tests.checking import account, bank, edited, failed, from_text, judge, named
+from tests.checking import CANDIDATES, account, bank, edited, failed, from_text, judge, named
 
 PCA = "reference.projection.pca:PCA"
 PCA_WITH_OTHER_PARAMETERS = """
@@ -148,3 +148,10 @@ def test_a_projection_that_is_not_spread_out_deviates(matrix):
 def test_an_ica_that_ends_after_one_step_deviates():
     record = judge("ica", edited("ica", {"> 1 - 1e-12": "> -1"}))
     assert record.verdict == "deviates", account(record)
+
+
+def test_a_short_default_is_no_fault_where_variances_tie():
+    text = (CANDIDATES / "correct" / "pca.py").read_text(encoding="utf-8")
+    # On this seed, the start for the box is nearly perpendicular to its first axis.
+    record = judge("pca", from_text(text, "PowerIteration"), seed=201)
+    assert record.verdict == "conforms", account(record)
