@@ -37,23 +37,25 @@ def main(settings: dict[str, Any]) -> NoReturn:
     """Serve requests for workers until the parent closes the control socket or dies."""
     gc.disable()
     control = socket.socket(fileno=settings["control"])
-    confinement = None
-    if settings["confined"]:
-        confinement = _try_guards(control, [Path(secret) for secret in settings["secrets"]])
     for name in ("numpy.random", "conformance.child.serve"):
         importlib.import_module(name)
-    for name in settings["preload"]:
-        with suppress(Exception):
-            importlib.import_module(name)
     # Only a class has workers enough to repay this.
-    if confinement:
+    if settings["confined"]:
         from conformance.child.rehearsal import rehearse
 
         rehearse()
+    if not (message := control.recv(MAX_REQUEST)):
+        os._exit(0)
+    instructions, confinement = json.loads(message), None
+    if instructions["confined"]:
+        confinement = _try_guards(control, [Path(secret) for secret in instructions["secrets"]])
+    for name in instructions["preload"]:
+        with suppress(Exception):
+            importlib.import_module(name)
     # Otherwise each worker's first collection would copy every page that it shares with us.
     gc.freeze()
     gc.enable()
-    Template(control, settings["limits"], confinement).serve()
+    Template(control, instructions["limits"], confinement).serve()
 
 
 def _try_guards(control: socket.socket, secrets: list[Path]) -> "Confinement":

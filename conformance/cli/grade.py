@@ -7,6 +7,7 @@ import click
 
 from conformance.cli.output import PATH, Progress, note
 from conformance.render.escape import one_line
+from conformance.runner.launcher import head_start
 
 LAYOUTS = ("plain", "canvas", "moodle", "blackboard", "gradescope")
 
@@ -44,11 +45,12 @@ def command(**arguments: Any) -> None:
     ASSIGNMENT is its TOML file. SUBMISSIONS is a folder or a zip, with a file or a folder per
     student, or as a course site delivers it. Run it again to resume, or after changing points.
     """
-    from conformance.grading.course import Request, grade, listed
-    from conformance.grading.summary import headline
+    # The template imports NumPy while this process does.
+    with head_start(not arguments["unconfined"]) as template, Progress() as progress:
+        from conformance.grading.course import Request, grade, listed
+        from conformance.grading.summary import headline
 
-    request = Request(**arguments)
-    with Progress() as progress:
+        request = Request(**arguments, template=template)
         graded = grade(request, partial(progress, "submissions"))
     for warning in graded.warnings:
         note(warning)

@@ -26,6 +26,7 @@ from conformance.grading.store import Store
 from conformance.grading.summary import Grade, grades_table, summary
 from conformance.grading.unpack import unpack
 from conformance.render import as_csv, as_html
+from conformance.runner.template import TemplateProcess
 
 MOST_LISTED = 20
 
@@ -43,6 +44,8 @@ class Request:
     jobs: int | None = None
     scheduler: str | None = None
     unconfined: bool = False
+    # One that has had a head start, if any.
+    template: TemplateProcess | None = None
 
 
 @dataclass
@@ -190,12 +193,13 @@ class _Run:
         secret = secret_of(self._assignment, path, results)
         plan = make_plan(self._assignment, path.parent, secret, not request.unconfined)
         inputs = (path.parent, path, request.submissions, request.out, request.roster)
+        jobs = request.jobs or usual_jobs()
         return Batch(
             self._assignment,
             Store(results, plan_key(plan)),
             partial(cluster_pool, plan, request.scheduler)
             if request.scheduler
-            else partial(local_pool, plan, request.jobs or usual_jobs(), [*filter(None, inputs)]),
+            else partial(local_pool, plan, jobs, [*filter(None, inputs)], request.template),
         )
 
     def _code_of(self, submission: Submission) -> str:

@@ -18,6 +18,7 @@ from conformance.messages import Source
 from conformance.runner.launcher import Launcher
 from conformance.runner.limits import Limits
 from conformance.runner.relay import Relay
+from conformance.runner.template import TemplateProcess
 
 MOST_TRIED = 6
 
@@ -38,7 +39,11 @@ class Marker:
     """One template process and one bank per question, shared by every submission and thread."""
 
     def __init__(
-        self, plan: Plan, secrets: Sequence[Path] = (), preload: Sequence[str] = ()
+        self,
+        plan: Plan,
+        secrets: Sequence[Path] = (),
+        preload: Sequence[str] = (),
+        template: TemplateProcess | None = None,
     ) -> None:
         self._plan = plan
         # The template starts while the hidden cases are drawn.
@@ -50,6 +55,7 @@ class Marker:
                 # np.unique imports it on first use, which takes longer than many a check.
                 preload=["numpy.ma", *preload],
                 secrets=secrets,
+                template=template,
             )
             self._examiners = [Examiner(task, plan.secret) for task in plan.tasks]
         self._launcher = starting.result()

@@ -15,6 +15,7 @@ from conformance.errors import UsageError
 from conformance.grading.marker import Marker
 from conformance.grading.outcome import Outcome
 from conformance.grading.plan import Plan, judges_digest
+from conformance.runner.template import TemplateProcess
 
 CONNECT_SECONDS = 30
 # Libraries that take longer to import than a question takes to judge.
@@ -47,11 +48,15 @@ def usual_jobs() -> int:
 
 @contextmanager
 def local_pool(
-    plan: Plan, jobs: int, secrets: Sequence[Path], preload: Sequence[str]
+    plan: Plan,
+    jobs: int,
+    secrets: Sequence[Path],
+    template: TemplateProcess | None,
+    preload: Sequence[str],
 ) -> Iterator[Pool]:
     """The threads mostly wait: the work is done in the submissions' own processes."""
     # The marker closes first, which ends whatever the threads are waiting for.
-    with ThreadPoolExecutor(jobs) as threads, Marker(plan, secrets, preload) as marker:
+    with ThreadPoolExecutor(jobs) as threads, Marker(plan, secrets, preload, template) as marker:
         yield Pool(lambda files: threads.submit(marker.judge, files), lambda: jobs + 1)
 
 

@@ -1,51 +1,35 @@
 """Starts workers. It imports nothing slow, so the template can warm up beside the parent."""
 
-import json
 import os
-import socket
-import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from conformance.errors import UsageError
+from conformance.runner import boot
 from conformance.runner.limits import Limits
+from conformance.runner.template import TemplateProcess
 
 if TYPE_CHECKING:
     from conformance.runner.worker import Worker
 
 CAN_FORK = sys.platform == "linux"
 
-FIXED_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "JOBLIB_MULTIPROCESSING": "0",
-    "MALLOC_ARENA_MAX": "2",
-    "MPLBACKEND": "Agg",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-}
-# All that a confined worker inherits: what Python needs in order to start.
-INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "TMPDIR")
 
-# Our own packages are imported before the user's folders, which may hold a reference.py, are on
-# the path. The path is needed first only where they are not installed.
-BOOT = """
-import importlib.util, json, sys
-settings = json.loads(sys.argv.pop())
-for name in filter(importlib.util.find_spec, ("conformance", "reference")):
-    importlib.import_module(name)
-sys.path += [entry for entry in settings["path"] if entry not in sys.path]
-importlib.import_module("reference")
-importlib.import_module(settings["main"]).main(settings)
-"""
+@contextmanager
+def head_start(confined: bool) -> Iterator[TemplateProcess | None]:
+    """Start a template for a Launcher whose other settings are not known yet."""
+    if not CAN_FORK:
+        yield None
+        return
+    with closing(TemplateProcess(confined)) as template:
+        yield template
 
 
 class Launcher:
@@ -61,26 +45,23 @@ class Launcher:
         limits: Limits = Limits(),  # noqa: B008
         preload: Sequence[str] = (),
         secrets: Sequence[Path] = (),
+        template: TemplateProcess | None = None,
     ) -> None:
-        self.guards: tuple[str, ...] = ()
-        self._limits = limits
-        self._settings: dict[str, Any] = {
-            "path": _import_path(),
-            "limits": asdict(limits),
-            "preload": list(preload),
-            "confined": confined,
-            "secrets": [os.path.realpath(secret) for secret in secrets],
-        }
         if confined and not CAN_FORK:
             raise _cannot_confine("the guards need Linux")
-        inherited = {k: v for k, v in os.environ.items() if k in INHERITED or not confined}
-        self._environment = inherited | FIXED_ENVIRONMENT
+        self.guards: tuple[str, ...] = ()
+        self._confined, self._limits = confined, limits
+        self._instructions = {
+            "confined": confined,
+            "limits": asdict(limits),
+            "preload": list(preload),
+            "secrets": [os.path.realpath(secret) for secret in secrets],
+        }
         self._lock = threading.Lock()
         self._closed = False
-        self._used = False
         self._fresh: weakref.WeakSet[Worker] = weakref.WeakSet()
         if CAN_FORK:
-            self._start_template()
+            self._take_on(template or TemplateProcess(confined))
 
     def __enter__(self) -> Self:
         return self
@@ -93,84 +74,54 @@ class Launcher:
         from conformance.runner.forked import ForkedProcess
         from conformance.runner.worker import Worker
 
-        place = {"directory": os.getcwd(), "path": _import_path()}
-        if self._settings["confined"]:
+        place = {"directory": os.getcwd(), "path": boot.import_path()}
+        if self._confined:
             place = {"directory": "", "path": []}
         with self._lock:
             if self._closed:
                 raise RuntimeError("the launcher is closed")
             if not CAN_FORK:
                 return self._start_fresh()
-            if self._used and self._template.poll() is not None:
-                self._control.close()
-                self._start_template()
-            self._used = True
-            return Worker(ForkedProcess(self._control, place), self._limits)
+            if self._template.has_worked and self._template.has_ended:
+                self._template.close()
+                self._take_on(TemplateProcess(self._confined))
+            self._template.has_worked = True
+            return Worker(ForkedProcess(self._template.control, place), self._limits)
+
+    def give_back(self, worker: "Worker") -> None:
+        """Take back a worker whose candidate is done with it."""
+        worker.close()
 
     def close(self) -> None:
         """End the template and every worker, and remove their scratch folders."""
         with self._lock:
-            if self._closed:
-                return
             self._closed = True
             for worker in self._fresh:
                 worker.close()
-            if not CAN_FORK:
-                return
-            # A shutdown is seen even if a fork of this process holds a copy of the socket.
-            with suppress(OSError):
-                self._control.shutdown(socket.SHUT_RDWR)
-            self._control.close()
-            # It may still be importing. A confined one may be removing its trial folder.
-            if not self._used and not self._settings["confined"]:
-                self._template.kill()
-            self._template.wait()
+            if CAN_FORK:
+                self._template.close()
 
-    def _start_template(self) -> None:
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
-            self._template = subprocess.Popen(
-                self._command("conformance.child.template", control=theirs.fileno()),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                env=self._environment,
-                pass_fds=[theirs.fileno()],
-                # Outside our process group, it survives Ctrl-C or a kill and can clean up.
-                start_new_session=True,
-            )
-        if self._settings["confined"]:
-            report = json.loads(self._control.recv(2**16) or "{}")
-            if "guards" not in report:
-                self._control.close()
-                self._template.wait()
-                raise _cannot_confine(report.get("error", "the process that tries them died"))
+    def _take_on(self, template: TemplateProcess) -> None:
+        self._template = template
+        template.instruct(self._instructions)
+        if self._confined:
+            report = template.await_guards()
+            if "error" in report:
+                template.close()
+                raise _cannot_confine(report["error"])
             self.guards = tuple(report["guards"])
 
     def _start_fresh(self) -> "Worker":
         from conformance.runner.fresh import FreshProcess
         from conformance.runner.worker import Worker
 
-        self._settings["path"] = _import_path()
-        command = partial(self._command, "conformance.child.standalone")
-        worker = Worker(FreshProcess(command, self._environment), self._limits)
+        command = partial(boot.command, "conformance.child.standalone")
+        worker = Worker(FreshProcess(command, boot.environment(confined=False)), self._limits)
         self._fresh.add(worker)
         return worker
-
-    def _command(self, main: str, **more: Any) -> list[str]:
-        return [
-            sys.executable,
-            "-P",
-            "-c",
-            BOOT,
-            json.dumps(self._settings | more | {"main": main}),
-        ]
 
 
 def _cannot_confine(cause: str) -> UsageError:
     return UsageError(
         f"submissions cannot be confined: {cause}; give --unconfined to run them without guards"
     )
-
-
-def _import_path() -> list[str]:
-    return [os.path.abspath(entry) for entry in sys.path]
