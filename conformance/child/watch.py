@@ -21,6 +21,8 @@ IMPORTS_FOR = sys.stdlib_module_names | {"conformance.child.importer", __name__}
 CALLS_FOR = IMPORTS_FOR | {"numpy", "pandas", "joblib"}
 # How far into wrappers, such as functools.partial, a graded symbol is followed.
 DEPTH = 3
+# What a worker has loaded of this package implements no method, so only imports of it count.
+HARNESS = "conformance"
 
 
 class Watch:
@@ -36,7 +38,7 @@ class Watch:
         self._marked: dict[str, Any] = {}
         self._excused = False
         self._importing = 0
-        self._modules_seen: set[str] = set()
+        self._module_count = 0
         self._originals: list[tuple[Any, str, Any]] = []
 
     def begin(self) -> None:
@@ -130,21 +132,20 @@ class Watch:
             self.used.add(name)
 
     def _mark_loaded(self) -> None:
-        if len(sys.modules) == len(self._modules_seen):
+        if len(sys.modules) == self._module_count:
             return
-        before, self._modules_seen = self._modules_seen, set(sys.modules)
-        new = self._modules_seen - before
+        self._module_count = len(sys.modules)
         self._importing += 1
         try:
             for name in self._names:
-                if name in sys.modules:
-                    self._mark_modules(name, _modules_within(name, new))
-                elif name not in self._marked:
+                if name not in sys.modules and name not in self._marked:
                     self._mark_object(name)
+                elif name in sys.modules and name != HARNESS:
+                    self._mark_modules(name)
         finally:
             self._importing -= 1
 
-    def _mark_modules(self, watched: str, modules: list[ModuleType]) -> None:
+    def _mark_modules(self, watched: str) -> None:
         """Catch a module that was reached with no import, as through sys.modules."""
         note_call = self._note_call
 
@@ -154,7 +155,7 @@ class Watch:
                     note_call(watched, via=frozenset())
                 return ModuleType.__getattribute__(self, attribute)
 
-        for module in modules:
+        for module in _modules_within(watched):
             if type(module) is ModuleType:
                 self._replace(module, "__class__", ModuleType, Marked)
 
@@ -184,7 +185,7 @@ class Watch:
         with suppress(AttributeError, TypeError):
             self._replace(holder, parts[-1], found, marked)
         # The same object under its private names.
-        for one in _modules_within(parts[0], self._modules_seen):
+        for one in _modules_within(parts[0]):
             for attribute in {parts[-1], getattr(found, "__name__", "")}:
                 if vars(one).get(attribute) is found:
                     self._replace(one, attribute, found, marked)
@@ -228,7 +229,7 @@ def _within(module: str, package: str) -> bool:
     return module == package or module.startswith(package + ".")
 
 
-def _modules_within(package: str, names: Iterable[str]) -> list[ModuleType]:
-    similar = [name for name in names if name.startswith(package)]
+def _modules_within(package: str) -> list[ModuleType]:
+    similar = [name for name in list(sys.modules) if name.startswith(package)]
     found = [sys.modules.get(name) for name in similar if _within(name, package)]
     return [module for module in found if isinstance(module, ModuleType)]

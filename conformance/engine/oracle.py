@@ -74,15 +74,9 @@ class Oracle:
         reading = reading.on(case)
         seen, memo = reading.translate(self.spec, case), self._memo(case, reading)
 
-        def remember(name: str, compute: Callable[[], Any]) -> Any:
-            return memo.get(_key(seen, reading) + name.encode(), compute)
-
         outputs = against or partial(self._expected, seen, reading, memo)
-        return Trial(
-            seen,
-            got,
-            Expected(seen, partial(self._module, reading), reading.ids, outputs, remember),
-        )
+        module, remember = partial(self._module, reading), partial(_remember, memo, seen, reading)
+        return Trial(seen, got, Expected(seen, module, reading.ids, outputs, remember))
 
     def reference(self, case: Case, reading: Reading) -> Outputs:
         """Return the reference's outputs."""
@@ -122,6 +116,12 @@ def all_pass(findings: Findings) -> bool:
 
 def _key(seen: Case, reading: Reading) -> bytes:
     return seen.key + reading.edits_digest
+
+
+def _remember(
+    memo: Memo, seen: Case, reading: Reading, name: str, compute: Callable[[], Any]
+) -> Any:
+    return memo.get(_key(seen, reading) + name.encode(), compute)
 
 
 def _apply(judge: Judge, trial: Trial) -> Finding | None:

@@ -71,9 +71,13 @@ class Case:
         changed.__dict__["_data_digest"] = self._data_digest
         return changed
 
+    @cached_property
+    def classes(self) -> Any:
+        """The distinct labels in y, in order."""
+        return np.unique(self.y)
+
     @property
     def n_classes(self) -> int:
-        """The number of distinct labels in y."""
         return len(set(self.y.tolist()))
 
     @cached_property

@@ -1,6 +1,6 @@
 """k-means: any fixed point of Lloyd's two steps is right, however poor its inertia."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -103,9 +103,14 @@ def is_finished(case: Case, got: Outputs) -> bool:
     return case.params["max_iter"] > 1 and names_centres(got)
 
 
+@lru_cache(256)
+def total_variance(case: Case) -> float:
+    return float(case.X.var(axis=0).sum())
+
+
 def share_of_inertia(gain: float, case: Case, labels: Array, centres: Array) -> float:
     # With a centre on every point the inertia is zero, so rounding sets the scale.
-    floor = 1e-9 * len(case.X) * case.X.var(axis=0).sum()
+    floor = 1e-9 * len(case.X) * total_variance(case)
     return gain / max(kmeans.inertia(case.X, labels, centres), floor)
 
 
@@ -211,7 +216,7 @@ def inertia(case: Case, got: Outputs, want: Expected) -> Finding | None:
         return None
     total = want.ref.inertia(case.X, *clusters(case, got))
     # It may have been worked out half a step before the end.
-    slack = Tolerance(2 * GAIN.value * total + 1e-6 * case.X.var(axis=0).sum(), GAIN.reason)
+    slack = Tolerance(2 * GAIN.value * total + 1e-6 * total_variance(case), GAIN.reason)
     return close(got.inertia, total, "inertia_ does not fit the centres and labels.", slack)
 
 

@@ -118,7 +118,7 @@ def _add_requirements(spec: Spec, name: str) -> None:
     def decision(case: Case, got: Outputs, want: Expected) -> Finding:
         """predict chooses the class of largest posterior."""
         message = "A point is not given its most probable class."
-        return picks_the_best(got.labels, want.derive(scores), np.unique(case.y), LOG_ODDS, message)
+        return picks_the_best(got.labels, want.derive(scores), case.classes, LOG_ODDS, message)
 
     @spec.requirement(f"{spec.id}.boundary")
     def boundary(case: Case, got: Outputs, want: Expected) -> Finding | None:

@@ -15,7 +15,7 @@ SEGMENTS = 8
 def with_segments(case: Case) -> Case:
     """Join rows of one class to rows of the other."""
     X = case.X
-    first, second = (X[case.y == label] for label in np.unique(case.y))
+    first, second = (X[case.y == label] for label in case.classes)
     steps = np.arange(SEGMENTS)
     return case.with_data(X_from=first[steps % len(first)], X_to=second[steps % len(second)])
 

@@ -61,12 +61,12 @@ def _decisions(case: Case, ref: Any, rows: Array, label: int, C: float) -> Array
 def against_rest(case: Case, ref: Any) -> Array:
     """Return each class's decision values against the rest, a column per class."""
     rows, C = np.arange(len(case.y)), case.params["C"]
-    return np.column_stack([_decisions(case, ref, rows, one, C) for one in np.unique(case.y)])
+    return np.column_stack([_decisions(case, ref, rows, one, C) for one in case.classes])
 
 
 def duels(case: Case, ref: Any, is_mean_loss: bool) -> Array:
     """Return at [query, i, j] the decision value for class i against class j."""
-    classes = np.unique(case.y)
+    classes = case.classes
     found = np.full((len(case.X_contested), len(classes), len(classes)), np.inf)
     for i, j in combinations(range(len(classes)), 2):
         rows = np.isin(case.y, classes[[i, j]])
@@ -90,7 +90,7 @@ def tells_several_apart(case: Case, got: Outputs) -> bool:
 
 def winners(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Judge the labels of a model that takes more than two classes."""
-    classes = np.unique(case.y)
+    classes = case.classes
     if not tells_several_apart(case, got):
         return None
     rest = want.derive(against_rest)
@@ -111,7 +111,7 @@ def is_first_claim(case: Case, got: Outputs, want: Expected) -> bool:
     """Say whether each label is the first class that claims the query, or else the first of all."""
     rest = want.derive(against_rest)
     is_clear = np.abs(rest).min(axis=1) > SLACK.value / 10
-    first = np.unique(case.y)[(rest > 0).argmax(axis=1)]
+    first = case.classes[(rest > 0).argmax(axis=1)]
     return np.array_equal(got.winners[is_clear], first[is_clear])
 
 
@@ -120,5 +120,5 @@ def is_one_sided_vote(case: Case, got: Outputs, want: Expected, side: Any) -> bo
     pairs = duels(case, want.ref, want.follows("mean-loss"))
     is_clear = np.abs(pairs).min(axis=(1, 2)) > SLACK.value / 10
     votes = side(np.isfinite(pairs) & (pairs > 0)).sum(axis=2)
-    voted = np.unique(case.y)[votes.argmax(axis=1)]
+    voted = case.classes[votes.argmax(axis=1)]
     return is_clear.mean() > 0.5 and np.array_equal(got.winners[is_clear], voted[is_clear])

@@ -1,7 +1,5 @@
 """Kernel logistic regression: the multipliers may not be unique, but the probabilities are."""
 
-import numpy as np
-
 from conformance.kit import (
     Budget,
     Case,
@@ -65,14 +63,14 @@ def minimiser(case: Case, got: Outputs, want: Expected) -> Finding:
         return close(got.probabilities, want.probabilities, message, SLACK)
     message = "A label is not the one that the minimiser finds more probable."
     # Two probabilities move apart twice as fast as either moves.
-    return picks_the_best(got.labels, want.probabilities / 2, np.unique(case.y), SLACK, message)
+    return picks_the_best(got.labels, want.probabilities / 2, case.classes, SLACK, message)
 
 
 @spec.requirement(f"{ID}.labels", alone="predict does not choose the more probable class.")
 def labels(case: Case, got: Outputs, want: Expected) -> Finding:
     """predict gives the more probable class."""
     message = "A label is not the more probable one."
-    return picks_the_best(got.labels, got.probabilities, np.unique(case.y), rounding(1), message)
+    return picks_the_best(got.labels, got.probabilities, case.classes, rounding(1), message)
 
 
 machines.awkward_data(spec)

@@ -96,7 +96,7 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
     if problem.is_b_open:
         return None
     zeros = got.zeros[np.isfinite(got.zeros).all(axis=1)] if got.has("zeros") else case.X[:0]
-    expected = np.unique(case.y)[(problem.f[len(case.X) :] > 0).astype(int)]
+    expected = case.classes[(problem.f[len(case.X) :] > 0).astype(int)]
     message = "No minimiser has this boundary: the duality gap is open."
     gap = problem.gap_of_boundary(zeros, got.labels, GAP.value)
     # Under a strong enough penalty one class everywhere is right, but it shows nothing.
@@ -108,7 +108,7 @@ def optimal(case: Case, got: Outputs, want: Expected) -> Finding | None:
 @spec.requirement("svm.labels", alone="predict does not follow the sign of the decision values.")
 def labels(case: Case, got: Outputs, want: Expected) -> Finding:
     """predict gives the larger label where the decision value is positive, else the smaller."""
-    classes = np.unique(case.y)
+    classes = case.classes
     f = signed(got.decisions) if got.has("decisions") else signs(case, got.labels)
     message = "A label does not follow the sign of its decision value."
     return picks_the_best(got.labels, np.c_[0 * f, f], classes, rounding(np.abs(f).max()), message)

@@ -78,7 +78,7 @@ def setosa() -> Data:
 
 def is_quickly_separated(case: Case) -> bool:
     """Each class is cut off from the rest within a few passes, on raw features too."""
-    labels = np.unique(case.y)
+    labels = case.classes
     is_stressed = not 1e-3 < np.abs(case.X).max() < 1e3
     X = (case.X - case.X.mean(axis=0)) / case.X.std() if is_stressed else case.X
     for signs in (np.where(case.y == label, 1, -1) for label in labels[len(labels) == 2 :]):

@@ -79,7 +79,7 @@ def iris_sepals() -> Data:
 def classes_overlap(case: Case) -> bool:
     """Each class overlaps the rest, so that every convention has an optimum of modest size."""
     X = case.X[:, np.ptp(case.X, axis=0) > 0]
-    labels = np.unique(case.y)
+    labels = case.classes
     if len(labels) < 2 or not X.size or np.linalg.cond(X - X.mean(axis=0)) > 6:
         return False
     targets = [case.y] + [case.y == label for label in labels if len(labels) > 2]
@@ -172,7 +172,7 @@ def labels(case: Case, got: Outputs, want: Expected) -> Finding:
     else:
         scores, margin = want.probabilities, Tolerance(0.1, "the boundary itself is judged apart")
     return picks_the_best(
-        got.labels, scores, np.unique(case.y), margin, "A label is not the most probable class."
+        got.labels, scores, case.classes, margin, "A label is not the most probable class."
     )
 
 

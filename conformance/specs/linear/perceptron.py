@@ -125,7 +125,7 @@ def hyperplane(case: Case, got: Outputs, want: Expected) -> Finding | None:
 @spec.requirement("perceptron.attributes", alone="coef_ and intercept_ are not what predict uses.")
 def attributes(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """coef_ and intercept_ give the predictions."""
-    classes, count, d = np.unique(case.y), got.intercept.size, case.X.shape[1]
+    classes, count, d = case.classes, got.intercept.size, case.X.shape[1]
     # With more classes, a row might belong to a pair of them.
     if len(classes) > 2 or count not in (1, 2) or got.coef.size != count * d:
         return None
@@ -224,7 +224,7 @@ def weights_alone_separate(trial: Trial) -> bool:
     """Say whether some intercept would make the boundary's normal a perfect classifier."""
     case, points = trial.case, crossings(trial.got)
     normal = np.linalg.svd(points - points.mean(axis=0))[2][-1]
-    first, second = (case.X[case.y == label] @ normal for label in np.unique(case.y))
+    first, second = (case.X[case.y == label] @ normal for label in case.classes)
     return bool(first.max() < second.min() or second.max() < first.min())
 
 

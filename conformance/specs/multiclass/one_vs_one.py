@@ -33,7 +33,7 @@ def winner(case: Case, got: Outputs, want: Expected) -> Finding:
     """Each query gets a class that wins the most of its pairwise contests."""
     message = "A label is not among those with the most votes."
     winners = want.derive(possible_winners)
-    return picks_the_best(got.labels, winners, np.unique(case.y), EXACT, message)
+    return picks_the_best(got.labels, winners, case.classes, EXACT, message)
 
 
 @spec.requirement(
@@ -41,7 +41,7 @@ def winner(case: Case, got: Outputs, want: Expected) -> Finding:
 )
 def scores(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """Where decision_function has a column per class, a class with most votes is highest."""
-    classes, winners = np.unique(case.y), want.derive(possible_winners)
+    classes, winners = case.classes, want.derive(possible_winners)
     # Three classes make three pairs, so those columns may just as well be the pairs' scores.
     if len(classes) < 4 or got.scores.shape != winners.shape:
         return None

@@ -39,7 +39,7 @@ def winner(case: Case, got: Outputs, want: Expected) -> Finding | None:
     # Probabilities rank the classes as the scores do, until they saturate.
     scores = np.tanh(want.scores / 2)
     message = "A label is not that of the model with the highest score."
-    return picks_the_best(got.labels, scores, np.unique(case.y), rounding(1), message)
+    return picks_the_best(got.labels, scores, case.classes, rounding(1), message)
 
 
 @spec.requirement("one_vs_rest.scores", alone="decision_function is not the models' scores.")

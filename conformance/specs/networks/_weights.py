@@ -83,9 +83,7 @@ def first_step(
     ):
         return None
     width = len(start[-1][1])
-    targets = (
-        (case.y[:, None] == np.unique(case.y))[:, -width:] if is_classifier else case.y[:, None]
-    )
+    targets = (case.y[:, None] == case.classes)[:, -width:] if is_classifier else case.y[:, None]
 
     def gradient(rows: slice) -> Layers:
         output = want.ref.softmax if is_classifier else want.ref.identity

@@ -58,7 +58,7 @@ def forward(case: Case, got: Outputs, want: Expected) -> Finding | None:
     p, slack = want.ref.softmax(found[0]), rounding(found[1])
     p = np.c_[1 - p, p] if p.shape[1] == 1 else p
     message = "This is not the forward pass."
-    labels = picks_the_best(got.labels, p, np.unique(case.y), slack, message)
+    labels = picks_the_best(got.labels, p, case.classes, slack, message)
     if not got.has("probabilities"):
         return labels
     # A sigmoid per class need not sum to 1, and may or may not be scaled to.
@@ -71,7 +71,7 @@ def forward(case: Case, got: Outputs, want: Expected) -> Finding | None:
 def labels(case: Case, got: Outputs, want: Expected) -> Finding:
     """predict gives the most probable class."""
     message = "A label is not the most probable one."
-    return picks_the_best(got.labels, got.probabilities, np.unique(case.y), rounding(1), message)
+    return picks_the_best(got.labels, got.probabilities, case.classes, rounding(1), message)
 
 
 add_other_activations(spec, forward)

@@ -81,7 +81,7 @@ def fit(case: Case, got: Outputs, want: Expected) -> Finding | None:
     message = "A point that is repeated many times is not given its own target."
     if not got.has("labels"):
         return close(got.means, targets, message, on_targets(case.y))
-    certain = targets[:, None] == np.unique(case.y)
+    certain = targets[:, None] == case.classes
     return worst(
         holds(np.array_equal(got.labels, targets), message, got.labels, targets),
         close(got.probabilities, certain, message) if got.has("probabilities") else None,
@@ -172,7 +172,7 @@ def tree_count(case: Case, got: Outputs, want: Expected) -> Finding | None:
 
 def vote(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """The prediction has the most votes, and the probabilities are the trees' average."""
-    classes, trees = np.unique(case.y), trees_of(case, got)
+    classes, trees = case.classes, trees_of(case, got)
     soft = got.probabilities if got.has("probabilities") else None
     hard = None if trees is None else vote_shares(trees, classes)
     message = "The prediction is not the class with the most votes."

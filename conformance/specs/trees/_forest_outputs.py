@@ -41,7 +41,7 @@ def class_shares(case: Case, got: Outputs) -> Array | None:
     if got.has("probabilities"):
         return got.probabilities
     trees = trees_of(case, got)
-    return None if trees is None else vote_shares(trees, np.unique(case.y))
+    return None if trees is None else vote_shares(trees, case.classes)
 
 
 def pure_shares(case: Case, got: Outputs) -> Array | None:

@@ -210,7 +210,7 @@ def rounds_the_mean(seen: Evidence) -> bool:
     pure = [one for one in seen.trials if outputs.has_pure_leaves(one.case)]
     votes = (judges.vote(*one) for one in seen.failed if outputs.has_pure_leaves(one.case))
     return any(one and one.outcome == "fail" for one in votes) and all(
-        np.abs(got.probabilities @ np.unique(case.y) - got.labels).max() <= 0.5 + ROUNDING
+        np.abs(got.probabilities @ case.classes - got.labels).max() <= 0.5 + ROUNDING
         for case, got, _ in pure
     )
 
@@ -220,7 +220,7 @@ def takes_the_median(seen: Evidence) -> bool:
 
     def is_median(case: Case, got: Outputs) -> bool:
         below = got.probabilities.cumsum(axis=1) - got.probabilities
-        chosen = got.labels[:, None] == np.unique(case.y)
+        chosen = got.labels[:, None] == case.classes
         up_to = (below + got.probabilities)[chosen]
         return bool((below[chosen] <= 0.5 + ROUNDING).all() and (up_to >= 0.5 - ROUNDING).all())
 
