@@ -1,5 +1,6 @@
 """The `conformance` command. Each subcommand is a module of its name that defines `command`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -43,8 +44,9 @@ class Commands(click.Group):
         # The matrices are small, and starting BLAS's threads takes longer than a check.
         for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
             os.environ.setdefault(name, "1")
-        # Imports make many objects and little garbage.
+        # Imports make many objects and little garbage, and the last collection frees nothing of use.
         gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             status = super().main(*args, **{**options, "standalone_mode": False})
         except click.exceptions.NoArgsIsHelpError as error:

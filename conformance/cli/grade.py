@@ -35,7 +35,7 @@ LAYOUTS = ("plain", "canvas", "moodle", "blackboard", "gradescope")
     "--jobs",
     type=click.IntRange(1, 1024),
     metavar="N",
-    help="Submissions to run at once; by default one more than the cores.",
+    help="Submissions to run at once; by default two more than the cores.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run the submissions on this dask cluster.")
 @click.option("--unconfined", is_flag=True, help="Run the submissions with all your own rights.")

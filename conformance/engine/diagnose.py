@@ -76,8 +76,8 @@ def _matches(
 ) -> list[tuple[Mistake, Reading]]:
     """Return each mistake that fits, with the plainest reading under which it does."""
     readings = [exam.reading] if failed[0].situation else _likely_readings(exam, failed[0])
-    matches = {}
-    for mistake in mistakes:
+    matches, suspects = {}, exam.options.suspects
+    for mistake in (one for one in mistakes if suspects is None or one.id in suspects):
         fitting = (
             one for one in readings if _fits(exam, one.replace(mistake=mistake), failed, others)
         )

@@ -24,6 +24,8 @@ class Options:
     # None of the following changes a verdict.
     three_way: bool = True
     diagnose: bool = True
+    # Ids of the only mistakes to try, where other cases have ruled out the rest.
+    suspects: Sequence[str] | None = None
     # Calls to the candidate that may be spent on making one failing input smaller.
     shrink_calls: int = 40
     # Told what is being done, how many steps of it are finished, and how many there are.

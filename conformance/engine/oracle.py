@@ -27,6 +27,7 @@ class Oracle:
     def __init__(self, bank: Bank) -> None:
         self.spec, self._bank = bank.spec, bank
         self._bank_data = {id(case.data) for case in bank.cases}
+        self._bank_names = {case.name for case in bank.cases}
         self._private = Memo()
         self.situations = {one.id: one for one in self.spec.situations}
         self._module_name, _, self._symbol = self.spec.reference.partition(":")
@@ -104,10 +105,10 @@ class Oracle:
         return edited_module(self._module_name, reading.edits)
 
     def _memo(self, case: Case, reading: Reading) -> Memo:
-        """Only the bank's own cases and readings recur, so only they are kept for good."""
-        if id(case.data) not in self._bank_data:
-            return self._private
-        return self._bank.memo if reading.estimate is None else self._bank.recent()
+        """The bank's own cases and readings are kept for good, and what is made of them a while."""
+        if id(case.data) in self._bank_data and reading.estimate is None:
+            return self._bank.memo
+        return self._bank.recent() if case.name in self._bank_names else self._private
 
 
 def all_pass(findings: Findings) -> bool:

@@ -81,7 +81,8 @@ class Examiner:
         level = (
             "core" if failed and all(one.level == "core" for one in failed) else self._task.level
         )
-        options = replace(self._options, level=level, shrink_calls=SHRINK_CALLS)
+        suspects = [one.id for one in outcome.diagnoses]
+        options = replace(self._options, level=level, suspects=suspects, shrink_calls=SHRINK_CALLS)
         for seed in PUBLIC_SEEDS:
             record = check(self.spec, source, launcher, options, self._bank(seed))
             failures = {one.id: one.failure for one in record.requirements}

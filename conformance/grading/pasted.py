@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from conformance.grading.solution import standalone
 from conformance.kit.spec import Spec
@@ -15,14 +16,17 @@ class Originals:
     """The lines of each shipped reference that an assignment asks for."""
 
     def __init__(self, specs: Iterable[Spec]) -> None:
-        shipped = {spec.reference for spec in specs if spec.reference.startswith("reference.")}
-        self._lines = [_lines(standalone({one.partition(":")[2]: one})) for one in shipped]
+        self._shipped = {one.reference for one in specs if one.reference.startswith("reference.")}
+
+    @cached_property
+    def _texts(self) -> list[set[str]]:
+        return [_lines(standalone({one.partition(":")[2]: one})) for one in self._shipped]
 
     def are_in(self, text: str) -> bool:
         """Say whether the text has most of the lines of one of them."""
         theirs = _lines(text)
         return any(
-            len(ours & theirs) >= max(FEWEST_LINES, LEAST_SHARE * len(ours)) for ours in self._lines
+            len(ours & theirs) >= max(FEWEST_LINES, LEAST_SHARE * len(ours)) for ours in self._texts
         )
 
 

@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,9 +41,9 @@ def slow_imports(files: dict[str, bytes]) -> set[str]:
 
 
 def usual_jobs() -> int:
-    """One more than the cores, since a submission's process is idle while it is being judged."""
+    """Two more than the cores, since a submission's process is idle while it is being judged."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return (cores or 1) + 1
+    return (cores or 1) + 2
 
 
 @contextmanager
@@ -56,8 +56,17 @@ def local_pool(
 ) -> Iterator[Pool]:
     """The threads mostly wait: the work is done in the submissions' own processes."""
     # The marker closes first, which ends whatever the threads are waiting for.
-    with ThreadPoolExecutor(jobs) as threads, Marker(plan, secrets, preload, template) as marker:
+    with (
+        ThreadPoolExecutor(jobs, initializer=_wait_in_turn) as threads,
+        Marker(plan, secrets, preload, template) as marker,
+    ):
         yield Pool(lambda files: threads.submit(marker.judge, files), lambda: jobs + 1)
+
+
+def _wait_in_turn() -> None:
+    """Keep this thread from interrupting a submission at each answer: they are read in batches."""
+    with suppress(AttributeError, OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 @contextmanager

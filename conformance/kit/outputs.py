@@ -170,6 +170,8 @@ def _shaped(value: Any, observation: Observation, sizes: Mapping[str, int]) -> A
 
 def _reshaped(array: Any, shape: list[int]) -> Any:
     """Return the array in this shape, where -1 is any length. Axes of length 1 come and go."""
+    if list(array.shape) == shape:
+        return array
     squeezed = array.squeeze().shape
     for actual, wanted in ((array.shape, shape), (squeezed, [size for size in shape if size != 1])):
         if len(actual) == len(wanted) and all(
