@@ -17,12 +17,11 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 # Code that calls or imports on behalf of whoever called it.
-IMPORTS_FOR = sys.stdlib_module_names | {"conformance.child.importer", __name__}
+OUR_IMPORTERS = frozenset({"conformance.child.importer", __name__})
+IMPORTS_FOR = sys.stdlib_module_names | OUR_IMPORTERS
 CALLS_FOR = IMPORTS_FOR | {"numpy", "pandas", "joblib"}
 # How far into wrappers, such as functools.partial, a graded symbol is followed.
 DEPTH = 3
-# What a worker has loaded of this package implements no method, so only imports of it count.
-HARNESS = "conformance"
 
 
 class Watch:
@@ -121,7 +120,7 @@ class Watch:
             module = str(frame.f_globals.get("__name__", ""))
             library = module.partition(".")[0]
             passes_on = module in via or library in via
-            is_own_business = library == watched.partition(".")[0]
+            is_own_business = library == watched.partition(".")[0] and module not in OUR_IMPORTERS
             if is_own_business or not (passes_on or filename == "<string>"):
                 return False
             frame = frame.f_back
@@ -138,10 +137,10 @@ class Watch:
         self._importing += 1
         try:
             for name in self._names:
-                if name not in sys.modules and name not in self._marked:
-                    self._mark_object(name)
-                elif name in sys.modules and name != HARNESS:
+                if name in sys.modules:
                     self._mark_modules(name)
+                elif name not in self._marked:
+                    self._mark_object(name)
         finally:
             self._importing -= 1
 

@@ -28,6 +28,8 @@ from conformance.record import Diagnosis, Record, RequirementResult
 from conformance.runner.launcher import Launcher
 from conformance.runner.relay import Relay
 
+# The parts of this package that implement a method, or can build a module that does.
+OUR_ANSWERS = ("conformance.twins", "conformance.specs", "conformance.kit")
 PUBLIC_SEEDS = (0, 1, 2)
 SHRINK_CALLS = 16
 MOST_NOTES, LONGEST_NOTE = 12, 600
@@ -63,20 +65,22 @@ class Examiner:
         is_settled = outcome.kind == "conforms" or (
             outcome.kind == "unloadable" and not outcome.requirements
         )
-        if is_settled or not follows_another or self.explain(source, relay.launcher, outcome):
+        if is_settled or not follows_another or _only_hangs(outcome):
+            return outcome
+        if _lacks_explanation(outcome) and self._on_public(source, relay.launcher, outcome):
             return outcome
         # What a new process does not repeat may be the doing of the earlier answer.
         relay.close()
         return self._on_hidden(source, relay)
 
-    def explain(self, source: Source, launcher: Launcher, outcome: Outcome) -> bool:
+    def explain(self, source: Source, launcher: Launcher, outcome: Outcome) -> None:
+        """Give the outcome its failing inputs, unless judging has found them already."""
+        if _lacks_explanation(outcome):
+            self._on_public(source, launcher, outcome)
+
+    def _on_public(self, source: Source, launcher: Launcher, outcome: Outcome) -> bool:
         """Add to the outcome what the public cases show of it, and say whether they repeat it."""
         failed = [one for one in outcome.requirements if one.status in FAILED]
-        is_open = outcome.kind == "inconclusive" and not outcome.message
-        if any(one.failure for one in failed) or _only_hangs(outcome):
-            return True
-        if not (failed or is_open):
-            return False
         # Awkward cases teach little while ordinary ones fail, and cost as much.
         level = (
             "core" if failed and all(one.level == "core" for one in failed) else self._task.level
@@ -93,7 +97,7 @@ class Examiner:
         outcome.output = record.output
         public = {one.id: _for_students(one) for one in record.diagnoses}
         outcome.diagnoses = [public.get(one.id, one) for one in outcome.diagnoses]
-        if is_open:
+        if _is_open(outcome):
             general = "Too little could be judged to settle the mark."
             outcome.message = record.summary if record.verdict == "inconclusive" else general
         if outcome.kind == "unloadable" and record.verdict == "error":
@@ -171,12 +175,23 @@ class Examiner:
 
 def _own_versions(spec: Spec) -> tuple[str, ...]:
     """Return the libraries' versions of the method, ours included."""
-    return (*spec.library, *modules_behind(spec.reference.partition(":")[0]), "conformance")
+    return (*spec.library, *modules_behind(spec.reference.partition(":")[0]), *OUR_ANSWERS)
 
 
 def _for_students(diagnosis: Diagnosis) -> Diagnosis:
     message = NOT_ACCEPTED.sub("This assignment does not accept that.", diagnosis.message)
     return Diagnosis(diagnosis.id, message)
+
+
+def _lacks_explanation(outcome: Outcome) -> bool:
+    failed = [one for one in outcome.requirements if one.status in FAILED]
+    if any(one.failure for one in failed) or _only_hangs(outcome):
+        return False
+    return bool(failed) or _is_open(outcome)
+
+
+def _is_open(outcome: Outcome) -> bool:
+    return outcome.kind == "inconclusive" and not outcome.message
 
 
 def _only_hangs(outcome: Outcome) -> bool:

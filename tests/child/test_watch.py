@@ -90,6 +90,18 @@ def test_a_banned_module(preloaded, code, expected):
     assert used(preloaded, code, ("sklearn", "torch")) == expected
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("import math, conformance\ndef f(x): math.exp(x)", ()),
+        ("def f(x): import conformance.twins", ("conformance.twins",)),
+        ("from conformance import twins\ndef f(x): return bool(twins)", ("conformance.twins",)),
+    ],
+)
+def test_a_part_of_the_harness_can_be_watched(launcher, code, expected):
+    assert used(launcher, code, ("conformance.twins",)) == expected
+
+
 def test_a_swapped_helper_and_the_adapter_are_not_the_submission(preloaded):
     files = {
         "hw.py": "def g(x): pass\ndef f(x): g([x])",

@@ -31,6 +31,10 @@ FILES = {
     )
     + REST,
     "reference.py": RIGHT + GAIN + "from reference.linear.ridge import Ridge\n",
+    "twin.py": "import numpy as np, conformance\n"
+    + "def entropy(y):\n    import conformance.twins.impurity as ours\n    return ours.entropy(y)\n"
+    + REST,
+    "checks_itself.py": RIGHT.replace("as np", "as np, conformance") + REST,
     "blocks.py": RIGHT
     + "from reference.arrays import as_matrix\n"
     + REST.replace(FIT, f"        X = as_matrix(X)\n{FIT}"),
@@ -90,12 +94,13 @@ def test_failing_only_on_awkward_data_costs_a_little(room):
 
 
 def test_a_librarys_version_earns_nothing_and_is_for_review(room):
-    assert room.result("scipy") == ("review", 0, 10, 10)
+    assert room.result("scipy") == room.result("twin") == ("review", 0, 10, 10)
     assert room.result("reference") == ("review", 10, 10, 0)
 
 
 @pytest.mark.parametrize(
-    "student", ["blocks", "compares", "two_files", "split", "far", "beside_starter"]
+    "student",
+    ["blocks", "checks_itself", "compares", "two_files", "split", "far", "beside_starter"],
 )
 def test_full_marks(room, student):
     assert room.result(student) == ("graded", 10, 10, 10), room.page(student)
