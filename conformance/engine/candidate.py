@@ -11,9 +11,8 @@ from conformance.kit.case import Case, Data
 from conformance.kit.outputs import Outputs
 from conformance.kit.spec import Spec
 from conformance.messages import Answer, Load, Loaded, LoadFailed, Raised, Run, Source
-from conformance.runner.launcher import Launcher
-from conformance.runner.relay import Relay, needs_new_worker
-from conformance.runner.worker import Worker, WorkerLost
+from conformance.runner.relay import needs_new_worker
+from conformance.runner.worker import Supplier, Worker, WorkerLost
 
 LOAD_SECONDS = 60.0
 # Each of these costs seconds, so a requirement's other cases are not run after two of them.
@@ -32,9 +31,7 @@ class NotLoadable(Exception):
 class Candidate:
     """A candidate in its own process, which is started again whenever it is lost."""
 
-    def __init__(
-        self, launcher: Launcher | Relay, spec: Spec, source: Source, seconds: float
-    ) -> None:
+    def __init__(self, launcher: Supplier, spec: Spec, source: Source, seconds: float) -> None:
         self.spec, self.source, self.seconds = spec, source, seconds
         self.used: set[str] = set()
         self.changed_inputs: set[str] = set()
@@ -52,9 +49,7 @@ class Candidate:
 
     def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
         is_idle = self._worker and not self._worker.is_closed and kind in (None, NotLoadable)
-        if is_idle and isinstance(self._launcher, Relay):
-            self._launcher.spare, self._worker = self._worker, None
-        self._stop()
+        self._stop(self._launcher.give_back if is_idle else Worker.close)
 
     @property
     def loaded(self) -> Loaded:
@@ -138,9 +133,9 @@ class Candidate:
                 raise NotLoadable(LoadFailed(f"While loading: {lost.message}")) from lost
             self._start()
 
-    def _stop(self) -> None:
+    def _stop(self, release: Callable[[Worker], None] = Worker.close) -> None:
         if self._worker:
-            self._worker.close()
+            release(self._worker)
             self._earlier_output = self.output()
         self._worker = None
 

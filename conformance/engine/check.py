@@ -18,20 +18,15 @@ from conformance.errors import unknown_name
 from conformance.kit.spec import Spec
 from conformance.messages import Source
 from conformance.record import Diagnosis, Record
-from conformance.runner.launcher import Launcher
-from conformance.runner.relay import Relay
+from conformance.runner.worker import Supplier
 
 MAX_OUTPUT = 2000
-NO_BUDGET = (
-    "If it iterates, it may only need more steps. Had it a parameter such as max_iter or "
-    "learning_rate, larger budgets would be tried."
-)
 
 
 def check(
     spec: Spec,
     source: Source,
-    launcher: Launcher | Relay,
+    launcher: Supplier,
     options: Options | None = None,
     bank: Bank | None = None,
     afterwards: Callable[[Examination, Record], None] | None = None,
@@ -106,23 +101,13 @@ def _write_up(exam: Examination, record: Record) -> None:
             record.convention_texts[one.id] = one.text + number
     loaded = exam.candidate.loaded
     record.declined = [one.id for one in exam.declined]
-    record.notes = notes(exam)
-    if record.verdict == "deviates" and not diagnoses and _may_be_cut_short(exam):
-        record.notes.append(NO_BUDGET)
+    record.notes = notes(exam, is_unexplained=record.verdict == "deviates" and not diagnoses)
     record.guesses, record.adapter_source = list(loaded.guesses), loaded.adapter_source
 
 
 def _ignores_input(diagnoses: list[Diagnosis]) -> bool:
     """How an ignored parameter would have been read cannot be told."""
     return any(one.id.startswith("ignores-") for one in diagnoses)
-
-
-def _may_be_cut_short(exam: Examination) -> bool:
-    """Say whether all that fails is what a larger budget might cure, while none can be set."""
-    failing = {name for case in exam.cases("core") for name in exam.failing(case)}
-    converging = {one.id for one in exam.spec.requirements if one.converges}
-    has_none = exam.spec.budget is not None and not exam.candidate.loaded.knobs
-    return has_none and bool(failing) and failing <= converging
 
 
 def _mostly_fits(exam: Examination) -> bool:

@@ -34,9 +34,8 @@ def curable(exam: Examination, findings: Findings) -> dict[str, Finding]:
         one in form for one in SIGNS_OF_DIVERGENCE
     ):
         return {name: one for name, one in findings.items() if one.outcome != "pass"}
-    names = {one.id for one in exam.spec.requirements if one.converges}
     # A situation's own judge stands in for requirements, so it is given the same chance.
-    names |= {one.id for one in exam.spec.situations}
+    names = exam.spec.converging | {one.id for one in exam.spec.situations}
     return {
         name: one
         for name, one in findings.items()

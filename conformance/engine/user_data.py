@@ -132,7 +132,7 @@ def _is_telling(exam: Examination, fit: Fit, name: str) -> bool:
     """Say whether neither the table nor a solver's budget could explain a failure."""
     if name == exam.spec.form_id or not fit.is_well_posed:
         return False
-    if any(one.converges for one in exam.spec.requirements if one.id == name):
+    if name in exam.spec.converging:
         return not exam.candidate.loaded.knobs and _is_near_standard(fit)
     return _is_near_standard(fit, leeway=10)
 

@@ -8,6 +8,10 @@ from conformance.record import RequirementResult, Verdict
 # A time-out counts as a hang only if every other case took less than this share of the limit.
 QUICK = 0.05
 IMPORTS = re.compile(r"^[\w ]+ raised (ImportError|ModuleNotFoundError)\b")
+NO_BUDGET = (
+    "If it iterates, it may only need more steps. Had it a parameter such as max_iter or "
+    "learning_rate, larger budgets would be tried."
+)
 
 
 def decide(exam: Examination, results: list[RequirementResult]) -> tuple[Verdict, str]:
@@ -63,7 +67,7 @@ def decide(exam: Examination, results: list[RequirementResult]) -> tuple[Verdict
     )
 
 
-def notes(exam: Examination) -> list[str]:
+def notes(exam: Examination, is_unexplained: bool) -> list[str]:
     """Return what a reader should know besides the verdict."""
     said = list(exam.candidate.loaded.notes)
     helped = [
@@ -84,4 +88,13 @@ def notes(exam: Examination) -> list[str]:
         said.append(f"It changes the caller's {' and '.join(changed)} in place.")
     first = next((one[0].got for one in exam.attempts.values() if not one[0].got.problems), None)
     said += [one.text for one in exam.spec.caveats if first and (not one.when or one.when(first))]
+    if is_unexplained and _may_be_cut_short(exam):
+        said.append(NO_BUDGET)
     return said
+
+
+def _may_be_cut_short(exam: Examination) -> bool:
+    """Say whether all that fails is what a larger budget might cure, while none can be set."""
+    failing = {name for case in exam.cases("core") for name in exam.failing(case)}
+    has_none = exam.spec.budget is not None and not exam.candidate.loaded.knobs
+    return has_none and bool(failing) and failing <= exam.spec.converging

@@ -228,6 +228,11 @@ class Spec:
         """Say in the report what the check does not establish, always or for some candidates."""
         self.caveats.append(Caveat(text, when))
 
+    @property
+    def converging(self) -> set[str]:
+        """The ids of the requirements that a solver may fail for want of steps alone."""
+        return {one.id for one in self.requirements if one.converges}
+
     @cached_property
     def defaults(self) -> Data:
         """The reference's defaults, which stand in for parameters that a candidate lacks."""

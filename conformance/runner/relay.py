@@ -16,6 +16,9 @@ class Relay:
         spare, self.spare = self.spare, None
         return spare or self.launcher.start()
 
+    def give_back(self, worker: Worker) -> None:
+        self.spare = worker
+
     def close(self) -> None:
         """End the spare worker, so that the next is a new one."""
         if self.spare:

@@ -195,6 +195,14 @@ class Worker:
         raise WorkerLost(kind, message)
 
 
+class Supplier(Protocol):
+    """Where a candidate gets its workers, and returns one that is still fit for use."""
+
+    def start(self) -> Worker: ...
+
+    def give_back(self, worker: Worker) -> None: ...
+
+
 def _how_it_ended(status: int | None) -> str:
     if status is None:
         return "the process was lost, as its launcher has ended"

@@ -161,3 +161,11 @@ def test_a_reference_that_has_no_answer_passes_nobody(monkeypatch):
     record = judge("lasso", "reference.linear.lasso:Lasso", seed=78)
     assert record.verdict == "error", account(record)
     assert "the reference has no answer" in record.summary
+
+
+def test_only_the_suspects_are_tried_and_the_verdict_stands():
+    faulty = edited("ridge", {"y_mean - x_mean @ w": "y_mean"})
+    (mistake,) = named(judge("ridge", faulty))
+    assert named(judge("ridge", faulty, suspects=[mistake])) == [mistake]
+    ruled_out = judge("ridge", faulty, suspects=[])
+    assert ruled_out.verdict == "deviates" and mistake not in named(ruled_out)

@@ -17,7 +17,7 @@ from conformance import wire
 from conformance.child.frames import framed
 from conformance.messages import Answer, Job, Run
 from conformance.runner import launcher as launcher_module
-from conformance.runner.launcher import Launcher
+from conformance.runner.launcher import Launcher, head_start
 from conformance.runner.limits import Limits
 from conformance.runner.worker import WorkerLost
 from tests.runner.calls import ask, call, load, result, submission
@@ -194,6 +194,24 @@ def test_a_dead_template_is_replaced():
         psutil.Process(template).kill()
         assert is_gone("", template)
         assert result(own, submission("def f(x): return 7")) == 7
+
+
+@pytest.mark.parametrize("confined", [False, True])
+def test_a_template_with_a_head_start_obeys_later_instructions(confined):
+    code = "import os, sys\ndef f(x): return ['wave' in sys.modules, 'PATH' in os.environ]"
+    with (
+        head_start(confined) as template,
+        Launcher(confined=confined, preload=["wave"], template=template) as own,
+    ):
+        assert list(result(own, submission(code))) == [True, not confined]
+        assert bool(own.guards) == confined
+    assert template.has_ended
+
+
+def test_a_template_that_is_never_needed_is_ended():
+    with head_start(confined=True) as template:
+        assert not template.has_ended
+    assert template.has_ended
 
 
 def test_fresh_interpreters(monkeypatch):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.engine.check import NO_BUDGET
+from conformance.engine.verdict import NO_BUDGET
 from tests.checking import account, from_text, judge, named
 
 LOGISTIC = """
