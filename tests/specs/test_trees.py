@@ -1,10 +1,18 @@
 """What is particular to the specs of impurities and single trees."""
 
+from unittest.mock import Mock
+
+import numpy as np
 import pytest
 
+from conformance.kit import Case
+from conformance.specs.trees._greedy import GreedySearch
+from conformance.specs.trees._tree_cases import UNPRUNED
+from reference.trees import decision_tree
 from tests.checking import account, edited, failed, from_text, judge, named
 
 TREE = "decision_tree_classifier"
+FIRST_ROW_IF_NO_SPLIT = {"            return []": "            node.y = node.y[:1]; return []"}
 
 
 def library_tree(kind, **settings):
@@ -108,9 +116,10 @@ def test_a_criterion_that_only_the_root_gets_is_named():
         ),
         ({"            return []": "            return self._split(node, X)"}, "never-stops"),
         (
-            {"            return []": "            node.y = node.y[:1]; return []"},
+            FIRST_ROW_IF_NO_SPLIT | {"min_samples_leaf: int": "min_samples_leaf"},
             "unsplittable-leaf",
         ),
+        (FIRST_ROW_IF_NO_SPLIT, "wrong-with-leaf-size"),
         ({"self.criterion)[0]": "self.criterion)[0] or None"}, "zero-is-no-leaf"),
     ],
 )
@@ -144,3 +153,60 @@ def test_a_number_of_features_that_outlives_its_fit_is_named():
     }
     record = judge(TREE, edited(TREE, edits), shrink_calls=40)
     assert named(record) == ["state-kept-across-fits"], account(record)
+
+
+NO_LEAF_SIZE = {" & (np.minimum(n_left, n_right) >= min_leaf)": ""}
+
+
+@pytest.mark.parametrize("method", [TREE, "decision_tree_regressor"])
+def test_a_leaf_size_that_is_ignored_deviates(method):
+    record = judge(method, edited(method, NO_LEAF_SIZE))
+    assert named(record) == ["ignores-min_samples_leaf"], account(record)
+
+
+@pytest.mark.parametrize("method", [TREE, "decision_tree_regressor"])
+@pytest.mark.parametrize(
+    ("is_leaf", "convention"),
+    [
+        ("min(len(rows) for _, rows in parts) < least", "leaf-size-checked-afterwards"),
+        ("len(node.y) <= least", "leaf-at-leaf-size"),
+        ("len(node.y) < least", "leaf-below-leaf-size"),
+    ],
+)
+def test_another_reading_of_the_leaf_size_conforms(method, is_leaf, convention):
+    stop = f"least = self.min_samples_leaf\n        if {is_leaf}: return []\n        "
+    edits = {"node.children = tuple": stop + "node.children = tuple"}
+    record = judge(method, edited(method, NO_LEAF_SIZE | edits))
+    assert record.verdict == "conforms", account(record)
+    assert convention in record.conventions
+
+
+@pytest.mark.parametrize(
+    ("method", "edits", "mistake"),
+    [
+        (
+            TREE,
+            {
+                "IMPURITY[criterion]": "(lambda p: 1 - p.max(axis=-1)) if criterion == 'gini' else IMPURITY[criterion]"
+            },
+            "gini-formula",
+        ),
+        (
+            "decision_tree_regressor",
+            {"(n_left * left + n_right * right) / n": "np.maximum(left, right)"},
+            "splits-not-best",
+        ),
+    ],
+)
+def test_a_wrong_score_is_located(method, edits, mistake):
+    record = judge(method, edited(method, edits))
+    assert named(record) == [mistake], account(record)
+
+
+def test_the_search_visits_a_node_once_however_many_tied_splits_reach_it(monkeypatch):
+    X, y = np.tile(np.arange(9.0)[:, None], 4), 3.0 ** np.arange(9)
+    case = Case({"X": X, "y": y, "X_new": X}, {"max_depth": None, **UNPRUNED})
+    visits = Mock(wraps=decision_tree.must_stop)
+    monkeypatch.setattr(decision_tree, "must_stop", visits)
+    assert not GreedySearch(case, np.r_[0, y[1:]], "variance", decision_tree).explains()
+    assert visits.call_count <= 2 * len(y)

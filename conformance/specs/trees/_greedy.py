@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from conformance.kit import Case
+from conformance.kit import Case, Trial
 from conformance.kit.judges import ROUNDING
 from conformance.kit.targets import on_targets
+from conformance.specs.trees._leaf_size import CHECKED_AFTERWARDS
 from reference.arrays import Array
 
 # Splits tie within this share of the node's impurity: two costs are compared, each of which may
@@ -32,25 +33,33 @@ class GreedySearch:
     predictions: Array
     criterion: str
     ref: Any
+    # The best split is chosen whatever its children's sizes, and dropped if one is too small.
+    checks_size_afterwards: bool = False
     # Lets any node be a leaf, to tell a tree that stops too soon from one that splits wrongly.
     may_stop_anywhere: bool = False
     # The criterion below the root, if that is another.
     inner_criterion: str | None = None
     _options: dict[bytes, tuple[list[tuple[int, float, float]], bool]] = field(default_factory=dict)
+    _settled: dict[tuple[bytes, bytes, bytes, int], bool] = field(default_factory=dict)
 
     def explains(self) -> bool:
         """Say whether any tree that is right for the case gives all the predictions."""
         return self._explains(self.case.X, self.case.y, np.arange(len(self.predictions)), 0)
 
     def _explains(self, X: Array, y: Array, queries: Array, depth: int) -> bool:
-        if not queries.size:
-            return True
+        # Tied splits often lead to the same node, and trying it again each time is exponential.
+        node = X.tobytes(), y.tobytes(), queries.tobytes(), depth
+        if node not in self._settled:
+            self._settled[node] = not queries.size or self._search(X, y, queries, depth)
+        return self._settled[node]
+
+    def _search(self, X: Array, y: Array, queries: Array, depth: int) -> bool:
         params = self.case.params
         if self.ref.must_stop(y, depth, params["max_depth"], params["min_samples_split"]):
             return self._is_leaf(y, queries)
         criterion = (self.inner_criterion if depth else None) or self.criterion
-        splits, gains_nothing = self._best_splits(X, y, criterion)
-        if (gains_nothing or self.may_stop_anywhere) and self._is_leaf(y, queries):
+        splits, may_stop = self._best_splits(X, y, criterion)
+        if (may_stop or self.may_stop_anywhere) and self._is_leaf(y, queries):
             return True
         for feature, low, high in splits:
             values = self.case.X_new[queries, feature]
@@ -76,15 +85,30 @@ class GreedySearch:
     def _best_splits(
         self, X: Array, y: Array, criterion: str
     ) -> tuple[list[tuple[int, float, float]], bool]:
-        """Return each best split as (feature, low, high), and whether they gain nothing."""
+        """Return each best split as (feature, low, high), and whether the node may stay a leaf."""
         key = X.tobytes() + y.tobytes()
         if key not in self._options:
             least = self.case.params["min_samples_leaf"]
-            cost, low, high = self.ref.split_costs(X, y, criterion, least)
+            allowed, low, high = self.ref.split_costs(X, y, criterion, least)
+            cost = allowed
+            if self.checks_size_afterwards:
+                cost = self.ref.split_costs(X, y, criterion, 1)[0]
             rows = self.ref.summands(y, criterion)
             impurity = float(self.ref.IMPURITY[criterion](rows.mean(axis=0)))
             best, slack = cost.min(initial=np.inf), TIE * abs(impurity)
             tied = np.isfinite(cost) & (cost <= best + slack)
-            splits = list(zip(tied.nonzero()[1], low[tied], high[tied], strict=True))
-            self._options[key] = splits, not splits or abs(best - impurity) <= slack
+            kept = tied & np.isfinite(allowed)
+            splits = list(zip(kept.nonzero()[1], low[kept], high[kept], strict=True))
+            is_dropped = not splits or (tied != kept).any()
+            self._options[key] = splits, bool(is_dropped or abs(best - impurity) <= slack)
         return self._options[key]
+
+
+def is_explained(trial: Trial, params: dict[str, Any] | None = None, **freedom: Any) -> bool:
+    """Say whether a greedy tree gives the predictions, perhaps with other parameters or freedom."""
+    case, got, want = trial
+    case, afterwards = case.with_params(**params or {}), want.follows(CHECKED_AFTERWARDS)
+    search = GreedySearch(
+        case, got.predictions, criterion_of(case), want.ref, afterwards, **freedom
+    )
+    return search.explains()

@@ -9,13 +9,15 @@ from conformance.kit import (
     Outputs,
     Parameter,
     Spec,
+    Trial,
     generated,
     holds,
     twists,
 )
 from conformance.kit.case import CaseSource
 from conformance.kit.findings import PASSED
-from conformance.specs.trees._greedy import GreedySearch, criterion_of
+from conformance.specs.trees._greedy import is_explained
+from conformance.specs.trees._leaf_size import add_leaf_size_conventions
 from conformance.specs.trees._tree_cases import DEEP, TreeCases
 from conformance.specs.trees._tree_symptoms import SYMPTOMS
 
@@ -133,6 +135,14 @@ FAULTS = [
         "A split that leaves one row on a side is never made: the test on the leaf's size is off by one.",
         {">= min_leaf)": "> min_leaf)"},
     ),
+    *(
+        (
+            f"only-{side}-leaf-size",
+            f"min_samples_leaf is checked on the {side} child only.",
+            {"np.minimum(n_left, n_right)": f"n_{side}"},
+        )
+        for side in ("left", "right")
+    ),
 ]
 
 
@@ -154,6 +164,13 @@ def own_cases(made: TreeCases, **choices: Sequence[str]) -> list[CaseSource]:
             min_samples_split=[4, 6],
             **choices,
         ),
+        generated(
+            lambda rng: made.continuous(rng).replace(needs=("min_samples_leaf",)),
+            3,
+            max_depth=[DEEP],
+            min_samples_leaf=[3, 5, 4],
+            **choices,
+        ),
     ]
 
 
@@ -162,7 +179,7 @@ def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str])
     greedy_id = f"{spec.id}.greedy"
 
     def greedy(case: Case, got: Outputs, want: Expected) -> Finding:
-        if GreedySearch(case, got.predictions, criterion_of(case), want.ref).explains():
+        if is_explained(Trial(case, got, want)):
             return PASSED
         message = "No greedy tree gives these predictions, however its ties are broken."
         return holds(False, message, got.predictions, want.predictions)
@@ -226,6 +243,7 @@ def complete(spec: Spec, made: TreeCases, leaves: str, **choices: Sequence[str])
     spec.capability(
         "unlimited-depth", "max_depth=None", lambda case: case.params["max_depth"] is None
     )
+    add_leaf_size_conventions(spec)
     for id, hint, edits in FAULTS:
         spec.fault(id, hint, edits, caught_by=greedy_id)
     for id, hint, shows in SYMPTOMS:

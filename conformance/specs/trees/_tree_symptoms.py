@@ -1,22 +1,16 @@
 """Mistakes in a single tree that no one edit of the reference stands for."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from conformance.kit import Case, Trial
+from conformance.kit import Case, Outputs, Trial
 from conformance.kit.spec import Shows
-from conformance.specs.trees._greedy import GreedySearch, criterion_of
+from conformance.specs.trees._greedy import criterion_of, is_explained
+from conformance.specs.trees._leaf_size import limits_leaves
 
 Trials = Sequence[Trial]
-
-
-def is_explained(trial: Trial, params: dict[str, Any] | None = None, **freedom: Any) -> bool:
-    """Say whether a greedy tree gives the predictions, with other parameters or more freedom."""
-    case, got, want = trial
-    case = case.with_params(**params or {})
-    return GreedySearch(case, got.predictions, criterion_of(case), want.ref, **freedom).explains()
 
 
 def stops_too_soon(failed: Trials, passed: Trials) -> bool:
@@ -39,6 +33,35 @@ def forgets_the_criterion(failed: Trials, passed: Trials) -> bool:
     )
 
 
+def slips_on_criterion(criterion: str, failed: Trials, passed: Trials) -> bool:
+    """Half of the cases ask for each criterion, so five failures do not share one by chance."""
+    asked = [criterion_of(one.case) for one in passed]
+    return (
+        len(failed) >= 5
+        and all(criterion_of(case) == criterion and not got.problems for case, got, _ in failed)
+        and len(asked) - asked.count(criterion) >= 5
+    )
+
+
+def splits_are_not_best(failed: Trials, passed: Trials) -> bool:
+    """The training rows that share a prediction have it as their mean, but no greedy tree parts them so."""
+
+    def has_right_leaves(case: Case, got: Outputs) -> bool:
+        asked = (case.X[:, None] == case.X_new).all(axis=2)
+        fitted = got.predictions[asked.argmax(axis=1)]
+        means = [case.y[fitted == value].mean() for value in fitted]
+        return bool(asked.any(axis=1).all() and np.allclose(fitted, means, atol=1e-5))
+
+    return (
+        criterion_of(failed[0].case) == "variance"
+        and len(failed) >= 4
+        and any(
+            not is_explained(one, {"max_depth": None}, may_stop_anywhere=True) for one in failed
+        )
+        and all(has_right_leaves(case, got) for case, got, _ in failed)
+    )
+
+
 def has_repeated_values(case: Case) -> bool:
     return any(len(np.unique(column)) < 0.8 * len(column) for column in case.X.T)
 
@@ -54,9 +77,15 @@ def _only_on_conflicting_rows(failed: Trials) -> bool:
     return all(str(one.case.situation).endswith("conflicting-rows") for one in failed)
 
 
+def slips_on_leaf_size(failed: Trials, passed: Trials) -> bool:
+    """Few cases limit the leaves' size, so two failures do not both do so by chance."""
+    return len(failed) >= 2 and all(limits_leaves(one.case) for one in failed)
+
+
 def never_stops(failed: Trials, passed: Trials) -> bool:
     failure = failed[0].got.answer.failure
-    return _only_on_conflicting_rows(failed) and bool(failure and failure.kind == "RecursionError")
+    has_no_split = _only_on_conflicting_rows(failed) or slips_on_leaf_size(failed, passed)
+    return has_no_split and bool(failure and failure.kind == "RecursionError")
 
 
 def misreads_identical_rows(failed: Trials, passed: Trials) -> bool:
@@ -103,7 +132,7 @@ SYMPTOMS: list[tuple[str, str, Shows]] = [
     ),
     (
         "never-stops",
-        "It recurses for ever on identical rows with different targets: make a leaf when no split parts the rows.",
+        "It recurses for ever where no split can be made, as on identical rows with different targets: make a leaf there.",
         never_stops,
     ),
     (
@@ -115,5 +144,23 @@ SYMPTOMS: list[tuple[str, str, Shows]] = [
         "zero-is-no-leaf",
         "It fails just where a leaf predicts 0, as when a leaf is recognised by `if value:`. Test with `is not None`.",
         zero_is_no_leaf,
+    ),
+    *(
+        (
+            f"{criterion}-formula",
+            f'It is wrong only with criterion="{criterion}". That impurity should be {formula}.',
+            partial(slips_on_criterion, criterion),
+        )
+        for criterion, formula in (("entropy", "−Σ p log p"), ("gini", "1 − Σ p²"))
+    ),
+    (
+        "wrong-with-leaf-size",
+        "It is wrong only where min_samples_leaf is above 1: look at the test on the children's sizes, and at what a node predicts when no split is allowed.",
+        slips_on_leaf_size,
+    ),
+    (
+        "splits-not-best",
+        "Each leaf predicts the mean of its rows, but the splits are not the best ones: look at which thresholds are tried, and at how a split is scored.",
+        splits_are_not_best,
     ),
 ]
