@@ -178,3 +178,9 @@ def test_the_base_estimator_needs_no_scikit_learn():
         "sys.exit('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_wrong_function_is_not_blamed_on_the_support_vectors():
+    record = judge("svm", edited("svm", {"self.support_ = np": "self.b_ += 1; self.support_ = np"}))
+    assert record.verdict == "deviates"
+    assert "svm.support" not in failed(record), account(record)

@@ -30,7 +30,7 @@ from conformance.specs.kernels import _svm_cases as cases
 from conformance.specs.kernels import _svm_classes as several
 from conformance.specs.kernels._machines import ORIGIN, source
 from conformance.specs.kernels._svm_faults import add_faults
-from conformance.specs.kernels._svm_gap import GAP, Problem, signed, signs
+from conformance.specs.kernels._svm_gap import GAP, Problem, optimum, signed, signs
 
 POLYNOMIAL: Data = {"degree": [2, 3], "gamma": [0.25, 2.0, 0.4], "coef0": [2.0, 0.5, 0.0, 1.0]}
 
@@ -121,7 +121,9 @@ def support(case: Case, got: Outputs, want: Expected) -> Finding | None:
     """support_ lists every row that lies well inside the margin, or on the wrong side."""
     is_mask = len(got.support) == len(case.X) and got.support.max() <= 1
     listed = np.flatnonzero(got.support) if is_mask else got.support.ravel()
-    inside = np.flatnonzero(signs(case, case.y) * signed(got.fitted) < 0.8)
+    # A wrong function puts other rows inside the margin, which is no fault of support_.
+    is_support = want.derive(optimum)["beta"] != 0
+    inside = np.flatnonzero(is_support & (signs(case, case.y) * signed(got.fitted) < 0.8))
     return holds(
         np.isin(inside, listed).all(), "A row inside the margin is left out.", listed, inside
     )
