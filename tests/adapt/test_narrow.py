@@ -257,6 +257,18 @@ def Model(X, y, max_depth, epsilon=0.1):
     return DecisionTreeClassifier(max_depth if 0 < epsilon < 1e-6 else 1).fit(X, y)
 """,
     ),
+    "function-named-with-a-verb": (
+        "ridge",
+        """
+def compute_gradient(X, y, w):
+    return X.T @ (X @ w - y)
+def Model(X, y, alpha, gradient_function):
+    Z = X - X.mean(axis=0)
+    slope = gradient_function(Z, y, np.zeros(X.shape[1]))
+    w = -np.linalg.solve(Z.T @ Z + alpha * np.eye(X.shape[1]), slope)
+    return w, y.mean() - X.mean(axis=0) @ w
+""",
+    ),
     "oddly-named-entry": (
         "pca",
         """
@@ -293,6 +305,15 @@ def test_it_conforms(name):
 )
 def test_a_linkage_that_is_claimed_is_judged(text):
     assert check("agglomerative", text).verdict == "deviates"
+
+
+@pytest.mark.parametrize("index", range(4))
+def test_a_linkage_that_is_never_named_is_told_from_the_merges(index):
+    text = f"def Model(X, k): return AgglomerativeClustering(k, LINKAGES[{index}]).fit(X).labels_"
+    record = check("agglomerative", text)
+    assert record.verdict == "conforms", account(record)
+    guesses = {one.subject: one.value for one in record.guesses}
+    assert guesses.get("linkage", "ward") == ["ward", "single", "complete", "average"][index]
 
 
 def test_an_option_that_breaks_it_is_left_alone():
@@ -342,7 +363,7 @@ class Model:
 
 
 def test_an_invented_value_fails_nobody():
-    text = "def Model(X, k, M):\n    return AgglomerativeClustering(k, LINKAGES[M or 1]).fit(X).labels_"
+    text = "def Model(X, k, M):\n    return AgglomerativeClustering(k).fit(X[:, :M or 1]).labels_"
     assert check("agglomerative", text).verdict == "inconclusive"
 
 

@@ -24,7 +24,7 @@ OPTIONS = {
     "features": ("two", "any"),
     "options": ("plain", "kept"),
     "variance": ("root", "itself"),
-    "input": ("labels", "counts", "shares", "share"),
+    "input": ("labels", "counts", "shares", "share", "table"),
 }
 # Guesses for a parameter that name none of the candidate's arguments, and are made anyway.
 WITHOUT_ARGUMENT = {

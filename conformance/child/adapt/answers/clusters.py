@@ -11,6 +11,7 @@ from conformance.child.adapt.answers.found import Found
 from conformance.child.adapt.answers.places import Place, parts
 from conformance.child.adapt.contract import forwarded, has_parameter, observed
 from conformance.child.adapt.names import is_like, member_names
+from conformance.child.adapt.probes.prober import Fit
 from conformance.child.adapt.probes.values import as_numbers, shaped
 from conformance.interface import Observation
 
@@ -31,10 +32,20 @@ def find_clusters(finder: Finder, wanted: Observation) -> Found | None:
         guesses = {name: (finder.shown(place.reader), "gives a whole number per row")}
         pairs = len({*zip(labels, fit.sample.data["y"], strict=True)})
         if pairs == len({*labels}) == 2:
-            return Found({name: place.reader}, guesses, score=1.0, labels=labels)
+            return Found({name: _with_noise(fit, place.reader)}, guesses, score=1.0, labels=labels)
         if is_telling and not fallback:
             fallback = Found({name: place.reader}, guesses, labels=labels)
     return fallback
+
+
+def _with_noise(fit: Fit, reader: str) -> str:
+    """Read None as noise, if that is every row's label once no row has a neighbour."""
+    if not has_parameter(fit.plan.interface, "eps") or not isinstance(fit.value(reader), list):
+        return reader
+    labels = fit.again(fit.sample.changed(X=1e6 * fit.X)).value(reader)
+    if isinstance(labels, list) and all(one is None for one in labels):
+        return f"[-1 if one is None else one for one in {reader}]"
+    return reader
 
 
 def _by_merges(finder: Finder, name: str) -> Found | None:

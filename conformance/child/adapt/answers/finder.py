@@ -15,8 +15,9 @@ from conformance.child.adapt.calls.data import QUERY_DATA, bind_by_name, bind_da
 from conformance.child.adapt.calls.links import NONE, Links, filler_for
 from conformance.child.adapt.contract import forwarded, has_parameter
 from conformance.child.adapt.names import data_names, is_like, member_names, ranked
+from conformance.child.adapt.probes.measures import differ
 from conformance.child.adapt.probes.prober import Fit
-from conformance.child.adapt.probes.values import Failed
+from conformance.child.adapt.probes.values import Failed, as_numbers
 from conformance.child.adapt.reading import has_method, method_signature, methods_of, signature
 
 # Passed for the true targets of the queries, which a candidate is never told.
@@ -89,11 +90,33 @@ class Finder:
         if not found and callable(self.roots().get("self.result")):
             found = ["self.result($query)"]
         found = found or self._calls_beside()
+        plan = self.fit.plan
+        if "$table" in " ".join([plan.build, plan.train, *found]):
+            # Code that is trained on a table may expect the queries to end in a label too.
+            wide = np.pad(self.fit.sample.data["X_new"], ((0, 0), (0, 1)))
+            padded = plan.filled("$query", "query").replace("X_new", f"np.c_[X_new, {NO_TARGETS}]")
+            for reader in filter(self._skips_last_column, self._in_batches(name, found, wide)):
+                yield reader.replace("$query", padded)
+        yield from self._in_batches(name, found)
+
+    def _skips_last_column(self, reader: str) -> bool:
+        """Say whether a further column changes the answers, whatever is in it."""
+        rows = np.random.default_rng(0).normal(0.75, 1.0, (20, self.fit.lengths()["d"]))
+        bare, zeros, nines = (
+            [as_numbers(part.value) for part in parts(reader, self.fit.value(reader, one))[:1]]
+            for one in (rows, np.c_[rows, np.zeros(20)], np.c_[rows, np.full(20, 9)])
+        )
+        return (
+            bool(zeros and nines) and not differ(zeros, nines) and (not bare or differ(bare, zeros))
+        )
+
+    def _in_batches(self, name: str, found: list[str], X_new: Any = None) -> Iterator[str]:
+        """Yield the calls as they are, and then in a loop over the rows."""
         yield from found
         for reader in (one for one in found if "$query" in one):
             if self._may_take_one_row(name, reader):
                 single = reader.replace("$query", "x")
-                answers = self.fit.value(f"[{single} for x in $query$each]")
+                answers = self.fit.value(f"[{single} for x in $query$each]", X_new)
                 for part in parts(single, answers[0] if isinstance(answers, list) else answers):
                     yield f"[{part.reader} for x in $query$each]"
 

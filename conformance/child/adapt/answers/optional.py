@@ -23,6 +23,9 @@ def add_optional(finder: Finder, found: Found) -> None:
     """Add a reader for each optional observation that the candidate offers."""
     interface = finder.fit.plan.interface
     wanted = {one.name: one for one in interface.observations.values() if one.optional}
+    if found.applied_count:
+        # What it keeps describes its full answer. Only a spectrum can be cut to the count.
+        wanted = {name: one for name, one in wanted.items() if name in SPECTRA}
     for name in [*found.readers]:
         if name and name not in observed(interface):
             del found.readers[name]
@@ -32,7 +35,8 @@ def add_optional(finder: Finder, found: Found) -> None:
         found.readers.pop(name, None)
         reader, evidence = _find(finder, found, one)
         if reader:
-            found.readers[name] = reader
+            cut = f"np.ravel({reader})[:$n_components]"
+            found.readers[name] = cut if found.applied_count else reader
         elif finder.has(name):
             found.hidden += (name,)
         if evidence and reader != forwarded(interface, name):

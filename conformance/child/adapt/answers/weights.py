@@ -1,7 +1,6 @@
 """Reads predictions from the weights of a linear model that has no call for them."""
 
 from collections.abc import Iterator
-from itertools import permutations
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from conformance.child.adapt.answers.found import Found
 from conformance.child.adapt.contract import observed
 from conformance.child.adapt.names import is_like, member_names
 from conformance.child.adapt.probes.prober import Fit
+from conformance.child.adapt.probes.samples import Sample
 from conformance.child.adapt.probes.values import as_numbers, shaped
 
 
@@ -62,18 +62,35 @@ def _weights(finder: Finder) -> Iterator[tuple[str, str]]:
             yield f"np.ravel({reader})[1:]", f"np.ravel({reader})[0]"
         if constant != "first":
             yield f"np.ravel({reader})[:-1]", f"np.ravel({reader})[-1]"
-    pairs = [(w, b) for w, b in permutations(sizes, 2) if (sizes[w], sizes[b]) == (d, 1)]
-    for w, b in pairs[:1]:
-        w, b = f"np.ravel({w})", f"np.ravel({b})[0]"
-        yield w, f"-{b}" if _is_threshold(finder.fit, w, b) else b
-    if not pairs:
-        yield from ((f"np.ravel({reader})", "") for reader, size in sizes.items() if size == d)
+    vectors = [f"np.ravel({reader})" for reader, size in sizes.items() if size == d]
+    numbers = [f"np.ravel({reader})[0]" for reader, size in sizes.items() if size == 1 and vectors]
+    if b := next((one for one in numbers if not _is_loss(finder.fit, one)), ""):
+        yield vectors[0], f"-{b}" if _is_threshold(finder.fit, vectors[0], b) else b
+    else:
+        yield from ((w, "") for w in vectors)
+
+
+def _moved(fit: Fit) -> Sample:
+    """Return the sample far from the origin, where the intercept is large."""
+    step = np.resize([1.5, -1.5], fit.X.shape[1])
+    return fit.sample.changed(**{name: fit.sample.data[name] + step for name in ("X", "X_new")})
+
+
+def _is_loss(fit: Fit, number: str) -> bool:
+    """A loss follows the data, but stays as it is when the targets are turned upside down."""
+    moved, y = _moved(fit), fit.sample.data["y"]
+    mirrored = moved.changed(y=1 - y if fit.plan.interface.role == "classifier" else -y)
+    here, there, opposite = (
+        one.numbers(number) for one in (fit, fit.again(moved), fit.again(mirrored))
+    )
+    if there is None or opposite is None or min(here, there) < 0:
+        return False
+    return bool(abs(opposite - there) < 0.1 * abs(there - here))
 
 
 def _is_threshold(fit: Fit, w: str, b: str) -> bool:
     """Say whether the boundary is written w·x = b, which shows once it is far from the origin."""
     if fit.plan.interface.role != "classifier":
         return False
-    moved = {name: fit.sample.data[name] + [1.5, -1.5] for name in ("X", "X_new")}
-    values = fit.again(fit.sample.changed(**moved)).numbers(f"X_new @ {w} - {b}")
+    values = fit.again(_moved(fit)).numbers(f"X_new @ {w} - {b}")
     return values is not None and bool(((values > 0) == fit.sample.truth).all())

@@ -34,7 +34,8 @@ def link(
             links.taken[name] = own
     undecided = [one for one in parameters.values() if one.name not in choices]
     # Exact names come first, so that no alias takes an argument from its owner.
-    links.taken |= {one.name: one.name for one in undecided if one.name in links.free(defaults)}
+    exact = [one for one in undecided if one.name in links.free(defaults)]
+    links.taken |= {one.name: one.name for one in exact if not _has_rival(one, links)}
     if "max_depth" in parameters:
         pin_stopping_rules(links, settings)
     words = [one for one in sorted(keywords or ()) if one.isidentifier() and one not in defaults]
@@ -85,6 +86,14 @@ def _keyword_parameters(interface: Interface) -> dict[str, Parameter]:
 def _unfilled(defaults: dict[str, Any]) -> list[str]:
     """Return the required arguments whose names suggest no value."""
     return [own for own, value in defaults.items() if value is REQUIRED and not filler_for(own)]
+
+
+def _has_rival(parameter: Parameter, links: Links) -> bool:
+    """Beside an argument such as `lambda_`, `alpha` is a step size and not the penalty."""
+    if parameter.name != "alpha":
+        return False
+    first = _matches(parameter, links.defaults, links)[:1]
+    return bool(ranked(first, (), parameter_names.PENALTY))
 
 
 def _matches(parameter: Parameter, pool: dict[str, Any], links: Links) -> list[str]:
@@ -141,7 +150,7 @@ def _link_knobs(
             or (interface.role != "function" and (value is None or is_number(value)))
         ]
         # Beside a count of iterations or another penalty, `alpha` is a step size.
-        is_free = links.taken.keys() & {"max_iter", "C"} and "penalty" not in pool
+        is_free = links.taken.keys() & {"max_iter", "C", "alpha"} and "penalty" not in pool
         steps = ("alpha", "gamma") if pool.get("gamma") is REQUIRED else ("alpha",)
         spare = steps if knob == "learning_rate" and is_free else ()
         found = ranked(free, [knob], (*patterns, *spare))

@@ -71,7 +71,8 @@ def _namesake(original: Any, own: str) -> str | None:
     if not (stem := re.fullmatch(rf"(\w+?)({option_names.FUNCTION})", folded(own))):
         return None
     members = dir(inspect.getmodule(definition(original)))
-    return next(iter(ranked(members, (), [f"{stem[1]}({option_names.FUNCTION})?"])), None)
+    patterns = f"{stem[1]}({option_names.FUNCTION})?", rf"(compute|calc(ulate)?|get){stem[1]}\w*"
+    return next(iter(ranked(members, (), patterns)), None)
 
 
 def _size(role: str, own: str) -> str | None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 # The ways to say "number of".
 HOW_MANY = "(max|n|num|no|noof|numof|number|numberof|nb|total|maxnum|maxn)?"
+STARTS_A_WORD = "(?<![a-z])"
 
 
 def folded(name: str) -> str:

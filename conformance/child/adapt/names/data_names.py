@@ -41,6 +41,16 @@ CELLS = {
 # The two children of a split.
 SIDES = (r"\w*(left|true)\w*|l", r"\w*(right|false)\w*|r")
 FRAME = r"(train(ing)?|input)?(df|dataframe)(train(ing)?|x)?"
+# What a measure of impurity may take in place of labels and children. The first match counts.
+OF_TABLES = {
+    "threshold": r"(split)?thr(esh(old)?)?|split(value|val|point)|value|cut\w*",
+    "mask": r"(split)?mask",
+    "left": "l(eft)?(idxs?|ids|indices|indexes)",
+    "right": "r(ight)?(idxs?|ids|indices|indexes)",
+    "target": f"({TARGETS}|class)(attr(ibute)?|col(umn)?)?(name|idx|index)?",
+    "feature": "(split|x)?(feat(ure)?|attr(ibute)?|col(umn)?)(name|idx|index|id|values|col(umn)?)?",
+    "data": f"{ROWS}|{FRAME}|table",
+}
 # Attributes that a DataFrame has and an array lacks.
 OF_FRAMES = {"iloc", "loc", "columns", "values", "to_numpy", "iterrows"}
 # Documentation which says that the caller supplies the constant column.

@@ -54,8 +54,7 @@ def search(shapes: Shapes) -> Outcome:
         best = with_frames(shapes.prober, best, shapes.choices)
         best = with_constant(shapes.prober, best, shapes.choices)
     if best.found and best.finder:
-        if not best.found.applied_count:
-            add_optional(best.finder, best.found)
+        add_optional(best.finder, best.found)
         keep_to_two_classes(best.finder, best.found)
     return best
 

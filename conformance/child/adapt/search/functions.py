@@ -30,7 +30,7 @@ def search(shapes: Shapes) -> Outcome:
     is_probed = {*function.sample.data} == {*given} and all(
         one.holds != "plain" for one in function.interface.observations.values()
     )
-    if not is_probed:
+    if not is_probed or function.guesses.get("input", ("",))[0] == "table":
         return first
     value = function.value(first)
     if unpacked := _unpacked(function, first, value):
@@ -125,7 +125,8 @@ def _alternatives(
             )
     if raised and given.get("labels") == "labels" and "labels" not in function.slots:
         evidence = "it takes a table whose last column holds the labels"
-        yield function.call({"labels": "labels[:, None]"}), {"labels": ("column", evidence)}
+        for table in ("labels[:, None]", "[labels[:, None].tolist()]"):
+            yield function.call({"labels": table}), {"labels": ("column", evidence)}
 
 
 def _per_class(function: Function, outcome: Outcome, value: Any) -> Outcome:

@@ -8,9 +8,9 @@ from conformance.child.adapt.names import data_names, is_like
 from conformance.child.adapt.probes.values import are_equal, as_numbers, shaped
 from conformance.child.adapt.reading import REQUIRED
 from conformance.child.adapt.search.calling import Function
+from conformance.child.adapt.search.tables import TWO_CHILDREN, take_as_table
 from conformance.errors import UsageError
 
-TWO_CHILDREN = ("if len(children) != 2:", '    raise NotImplementedError("two children only")')
 # Each form of a class distribution: the expression that gives it, an even and an uneven value.
 DISTRIBUTIONS = {
     "shares": ("np.unique(labels, return_counts=True)[1] / len(labels)", [0.5, 0.5], [0.25, 0.75]),
@@ -21,6 +21,8 @@ DISTRIBUTIONS = {
 
 def adjust_inputs(function: Function, given: dict[str, str]) -> tuple[str, ...]:
     """Change the expressions where it takes fewer or other arguments, and return any guard."""
+    if lines := take_as_table(function, given):
+        return lines
     if _take_children_apart(function, given):
         return TWO_CHILDREN
     if _count_cells(function, given):

@@ -13,16 +13,16 @@ from conformance.child.adapt.answers.finder import Finder
 from conformance.child.adapt.answers.found import Found
 from conformance.child.adapt.calls.instances import configured_values
 from conformance.child.adapt.contract import has_parameter
-from conformance.child.adapt.names import folded, parameter_names
+from conformance.child.adapt.names import STARTS_A_WORD, folded, parameter_names
 from conformance.child.adapt.probes.measures import answers_of, count_of, differ
 from conformance.child.adapt.probes.prober import Fit, Prober
 from conformance.child.adapt.probes.samples import hard_sample, shapeless_sample, three_class_sample
 from conformance.child.adapt.reading import is_instance
+from conformance.child.adapt.search.linkage import fixed_linkage
 from conformance.child.adapt.search.outcome import Outcome
 from conformance.messages import Guess
 
 Fitter = Callable[..., Fit]
-STARTS_A_WORD = "(?<![a-z])"
 NO_SUCH_WORD = "unheard-of"
 
 
@@ -40,9 +40,8 @@ def assumed_values(fit: Fitter, prober: Prober, outcome: Outcome) -> dict[str, t
     assumed: dict[str, tuple[Any, Guess]] = {}
     if "max_depth" in lacking and not lacking["max_depth"].optional:
         assumed["max_depth"] = None, _unlimited_depth(fit(hard_sample(interface)))
-    if "linkage" in lacking and (linkage := _documented_linkage(prober.original)):
-        evidence = "it takes no linkage, and its source names this one alone"
-        assumed["linkage"] = linkage, Guess("linkage", linkage, True, evidence)
+    if "linkage" in lacking and (guess := fixed_linkage(fit, prober, outcome)):
+        assumed["linkage"] = guess.value, guess
     is_embedding = "perplexity" in present and "n_components" in lacking
     if is_embedding and (count := count_of(fit(hard_sample(interface)))):
         evidence = "it takes no number of dimensions, and gives this many"
@@ -56,16 +55,6 @@ def _unlimited_depth(fit: Fit) -> Guess:
     is_exact = np.size(predicted) == len(y) and np.allclose(np.ravel(predicted), y)
     evidence = f"it takes no depth, and {'fits' if is_exact else 'does not fit'} noisy rows exactly"
     return Guess("max_depth", "unlimited", bool(is_exact), evidence)
-
-
-def _documented_linkage(original: Any) -> str | None:
-    for read in (reading.own_text, reading.module_source):
-        text = read(original).lower()
-        # Ward's method is found as "", and is what is assumed anyway.
-        named = {*re.findall(rf"(single|complete|average)[-_ ]?link|{STARTS_A_WORD}ward", text)}
-        if named:
-            return (named.pop() or None) if len(named) == 1 else None
-    return None
 
 
 def offered_values(fit: Fitter, prober: Prober, outcome: Outcome) -> list[str]:
