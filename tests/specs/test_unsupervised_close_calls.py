@@ -1,8 +1,11 @@
 """Clusterers and projections that are easy to misjudge, either way."""
 
+import numpy as np
 import pytest
 
-from tests.checking import account, edited, failed, from_text, judge, named
+from conformance.kit import Case
+from conformance.specs.clustering._affinity_cases import is_well_posed
+from tests.checking import CANDIDATES, account, edited, failed, from_text, judge, named
 
 NO_INIT = {
     "        init: ArrayLike | None = None,\n": "",
@@ -115,6 +118,22 @@ def test_affinity_propagation_with_a_seed_has_its_clusters_judged():
     record = judge("affinity_propagation", "sklearn.cluster:AffinityPropagation")
     statuses = {one.id: one.status for one in record.requirements}
     assert statuses["affinity_propagation.clusters"] == "pass", account(record)
+
+
+def test_exemplars_that_are_barely_chosen_fail_no_long_fit():
+    target = f"{CANDIDATES}/correct/affinity_propagation.py:FixedRounds"
+    record = judge("affinity_propagation", target, seed=5020)
+    assert record.verdict == "conforms", account(record)
+
+
+def test_points_on_which_the_schedules_differ_only_at_the_exact_preference_are_no_case():
+    columns = [
+        "6973 9556 2212 0 796 5362 894 9287 4986 10614 1554 11149 2228 10702 9040 338 1068",
+        "9275 4158 5166 9114 2828 16858 13397 16617 13365 8967 0 13543 5112 11693 5796 5238 17018",
+        "10811 7161 6673 2880 4610 7201 3944 10125 12241 5594 5672 1577 0 2776 3546 3245 8490",
+    ]
+    X = np.loadtxt(columns).T / 1024
+    assert not is_well_posed(Case({"X": X}, {"preference": -61.0, "max_iter": 200}))
 
 
 LEAF_CAPACITY = "leaf_capacity: int | None = None,"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 from typing import Any
 
 import numpy as np
@@ -19,9 +19,11 @@ SCHEDULES = {
     "simultaneous": {UPDATE: "R, A = damped(R, proposed), damped(A, availabilities(R))"},
 }
 # Each damping, with the rounds that it is followed for.
-DAMPINGS = {0.5: 45, 0.6: 50, 0.7: 65, 0.8: 95, 0.9: 180}
+DAMPINGS = {0.5: 45, 0.6: 50, 0.7: 65, 0.75: 78, 0.8: 95, 0.9: 180}
 # Relative. No choice of an exemplar is this close.
 MARGIN = 2e-3
+# As a share of the preference. A weaker r(k, k) + a(k, k) can change its sign a hundred rounds on.
+FIRMNESS = 0.02
 # A fit of fewer rounds is cut short on purpose.
 ENOUGH_ROUNDS = 50
 # No stopping rule ends a fit within this many rounds.
@@ -78,12 +80,17 @@ def _has_early_exemplars(case: Case) -> bool:
 def _outcomes(S: Array, given: float | None) -> Iterator[tuple[int, ...] | None]:
     """Yield each point's exemplar, or None if the messages do not settle cleanly."""
     medians = np.median(S), np.median(S[np.triu_indices(len(S), 1)])
-    high, low = medians if given is None else (given, given)
-    preferences = [high * (1 - MARGIN), low * (1 + MARGIN)] * 4
-    for turn, (damping, count) in enumerate(DAMPINGS.items()):
-        for rounds, preference in zip(_schedules(), preferences[turn:], strict=False):
-            history = islice(rounds(reference.with_preference(S, preference), damping), count)
-            yield _settled(S, np.array([R + A for R, A in history]), damping)
+    exact = medians if given is None else (given,)
+    runs = [(damping, one) for damping in DAMPINGS for one in exact]
+    # Noise that is added to break ties must not matter either.
+    runs += [(0.5, exact[0] * (1 - MARGIN)), (0.5, exact[-1] * (1 + MARGIN))]
+    for (damping, preference), rounds in product(runs, _schedules()):
+        history = islice(
+            rounds(reference.with_preference(S, preference), damping), DAMPINGS[damping]
+        )
+        beliefs = np.array([R + A for R, A in history])
+        is_firm = np.abs(beliefs[-1].diagonal()).min() >= FIRMNESS * abs(preference)
+        yield _settled(S, beliefs, damping) if is_firm else None
 
 
 def _settled(S: Array, beliefs: Array, damping: float) -> tuple[int, ...] | None:

@@ -256,8 +256,8 @@ for id, text in [
 for id, hint, edits, caught_by in FAULTS:
     spec.fault(id, hint, edits, caught_by=f"affinity_propagation.{caught_by}")
 spec.caveat(
-    "The exemplars are judged only where the messages settle alike for every damping and order of "
-    "updates, so the handling of ties and oscillation is not judged."
+    "The exemplars are judged only where the messages settle alike for every order of updates, at "
+    "six dampings from 0.5 to 0.9, so the handling of ties and oscillation is not judged."
 )
 spec.caveat(
     "With no responsibilities_ and availabilities_, the messages are judged by where they settle: "
