@@ -27,7 +27,7 @@ def built_in() -> dict[str, Path]:
     return {path.stem: path for path in sorted(files)}
 
 
-def find_spec(method: str) -> "Spec":
+def find_spec(method: str) -> Spec:
     """Return the spec with this id, or the one that a Python file of this name defines."""
     if path := built_in().get(method):
         return importlib.import_module(f"conformance.specs.{path.parent.name}.{method}").spec
@@ -46,7 +46,7 @@ def _installed() -> dict[str, str]:
 
 
 @cache
-def _from_file(path: Path) -> "Spec":
+def _from_file(path: Path) -> Spec:
     from conformance.kit import Spec
 
     found = spec_from_file_location(f"conformance_spec_{path.stem}", path)

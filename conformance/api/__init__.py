@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 Names = str | Sequence[str]
 
 # By process id, as a forked process must not use its parent's launcher.
-_sessions: dict[int, "Session"] = {}
+_sessions: dict[int, Session] = {}
 _starting = threading.Lock()
 
 
 def check(
     candidate: Any,
-    method: "str | Path | Spec | None" = None,
+    method: str | Path | Spec | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
     guesses: Mapping[str, str] | None = None,
@@ -62,7 +62,7 @@ def check(
 
 def compare(
     *candidates: Any,
-    method: "str | Path | Spec | None" = None,
+    method: str | Path | Spec | None = None,
     accept: Names = (),
     reject: Names = (),
     level: Level = "edge",
@@ -89,7 +89,7 @@ def load(path: str | Path) -> Result | ComparisonResult:
     )
 
 
-def _session() -> "Session":
+def _session() -> Session:
     with _starting:
         if (pid := os.getpid()) not in _sessions:
             # The launcher comes first, so that its process imports NumPy while this one does.
@@ -101,7 +101,7 @@ def _session() -> "Session":
         return _sessions[pid]
 
 
-def _named(method: "str | Path | Spec | None") -> "str | Spec | None":
+def _named(method: str | Path | Spec | None) -> str | Spec | None:
     if not isinstance(method, str | Path | None) and not hasattr(method, "requirements"):
         raise UsageError(f"the method must be an id, a spec file or a Spec, not {method!r}")
     return str(method) if isinstance(method, Path) else method
@@ -119,7 +119,7 @@ def _options(
     profile: Literal["standard", "thorough"],
     seed: int,
     timeout: float | None,
-) -> "Options":
+) -> Options:
     from conformance.engine.options import Options
 
     if level not in LEVELS:

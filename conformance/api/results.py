@@ -31,7 +31,7 @@ class Presentable:
         """Return what `--format json` prints."""
         return msgspec.json.decode(msgspec.json.encode(self))
 
-    def to_frame(self) -> "pandas.DataFrame":
+    def to_frame(self) -> pandas.DataFrame:
         """Return the rows of `--format csv`."""
         import pandas
 
@@ -76,6 +76,6 @@ class ComparisonResult(Presentable, Comparison):
         return comparison_report(self)
 
 
-def presented(record: Record | Comparison, kind: type[T]) -> T:
+def presented[T](record: Record | Comparison, kind: type[T]) -> T:
     """Return the same fields in the class that can present them."""
     return kind(**msgspec.structs.asdict(record))

@@ -38,7 +38,7 @@ def code_cells(filename: str, content: bytes) -> dict[int, str]:
         raise UsageError(
             f"{filename} is not a complete notebook: it may have been cut short ({error})"
         ) from None
-    except (AttributeError, KeyError, TypeError):
+    except AttributeError, KeyError, TypeError:
         raise UsageError(f"{filename} is not a notebook: it has no list of cells") from None
     found = {}
     for number, cell in enumerate(cells, start=1):

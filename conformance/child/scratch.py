@@ -36,7 +36,7 @@ def is_larger(folder: str, pid: int, size: int) -> bool:
                         size -= max(entry.stat(follow_symlinks=False).st_size, BLOCK)
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(entry.path)
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             continue
         except OSError:
             # A folder that is closed to us, or too deep to name, could hold anything.

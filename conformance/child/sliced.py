@@ -37,7 +37,7 @@ class Deferred:
 class Execution:
     """Runs slices of one file in its module. No statement is run twice."""
 
-    def __init__(self, module: ModuleType, place: Path, importer: "Importer") -> None:
+    def __init__(self, module: ModuleType, place: Path, importer: Importer) -> None:
         self.file = importer.layout.file(place)
         self.program = Program(self.file, importer.layout)
         self.namespace = vars(module)

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,8 +19,6 @@ STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}'\"]")
 DEFINITION_START = re.compile(r"(?:(?:async\s+)?def|class)\s+(\w+)|(\w+)\s*=(?!=)")
 MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 
-# Python 3.11 can fail to parse in two threads at once, and grading calls this from several.
-_parsing = threading.Lock()
 # Remarks on a submission's style are not for the grader's terminal.
 warnings.filterwarnings("ignore", module="<unknown>")
 
@@ -90,7 +87,7 @@ def defined_names(filename: str, content: bytes, *, imported: bool = False) -> s
 def _decode(content: bytes) -> str:
     try:
         text = decode_source(content)
-    except (SyntaxError, ValueError, LookupError):
+    except SyntaxError, ValueError, LookupError:
         text = re.sub(r"\r\n?", "\n", notebook.as_text(content))
     # Python would refuse the whole file for one of these, without saying where.
     return text.replace("\0", "")
@@ -123,8 +120,7 @@ def _statements(lines: list[str], filename: str) -> Iterator[tuple[ast.stmt, Syn
 def _try_parse(lines: list[str], filename: str) -> list[ast.stmt] | SyntaxError:
     try:
         # Given a real file's name, Python would read that file to place an error.
-        with _parsing:
-            return ast.parse("\n".join(lines)).body
+        return ast.parse("\n".join(lines)).body
     except SyntaxError as error:
         error.filename = filename
         return error

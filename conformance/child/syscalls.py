@@ -4,6 +4,7 @@ import ctypes
 import errno
 import os
 import struct
+import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -45,7 +46,8 @@ class Filter:
     """The rules, compiled once for all workers. Each fills in its own process id."""
 
     def __init__(self) -> None:
-        with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+        # Not os.memfd_create, which conda's builds of Python lack.
+        with tempfile.TemporaryFile(buffering=0) as file:
             _rules().export_bpf(file)
             file.seek(0)
             self._instructions = file.read()

@@ -58,7 +58,7 @@ def main(settings: dict[str, Any]) -> NoReturn:
     Template(control, instructions["limits"], confinement).serve()
 
 
-def _try_guards(control: socket.socket, secrets: list[Path]) -> "Confinement":
+def _try_guards(control: socket.socket, secrets: list[Path]) -> Confinement:
     """Confine a throwaway process, which tells the parent whether that worked."""
     try:
         from conformance.child.confine import Confinement
@@ -89,7 +89,7 @@ class Template:
     """The living workers, and the socket on which more are asked for."""
 
     def __init__(
-        self, control: socket.socket, limits: dict[str, int], confinement: "Confinement | None"
+        self, control: socket.socket, limits: dict[str, int], confinement: Confinement | None
     ) -> None:
         self._control = control
         self._limits = limits

@@ -29,7 +29,7 @@ def command(method: str, output: Output) -> None:
     output.write(Report(facts, _document(facts, requirements), requirements))
 
 
-def describe(spec: "Spec") -> dict[str, Any]:
+def describe(spec: Spec) -> dict[str, Any]:
     """Return what a spec says, as plain data."""
     return {
         "id": spec.id,

@@ -108,7 +108,7 @@ def setting(text: str) -> Any:
 
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError):
+    except ValueError, SyntaxError, TypeError:
         return WORDS.get(text.lower(), text)
 
 

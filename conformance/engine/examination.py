@@ -251,7 +251,7 @@ def _badness(findings: Findings) -> float:
 def _is_found_out(capability: Capability, case: Case, got: Outputs) -> bool:
     try:
         return bool(not got.answer.failure and capability.lacks and capability.lacks(case, got))
-    except (NotOffered, Unusable, TypeError, ValueError):
+    except NotOffered, Unusable, TypeError, ValueError:
         return False
 
 
@@ -260,6 +260,6 @@ def _with_estimate(reading: Reading, trials: Sequence[Trial]) -> Reading | None:
     usable = [trial for trial in trials if trial.got.form.outcome == "pass"]
     try:
         estimate = reading.estimated.estimate(usable) if usable else None
-    except (NotOffered, Unusable, ArithmeticError, ValueError):
+    except NotOffered, Unusable, ArithmeticError, ValueError:
         return None
     return None if estimate is None else reading.replace(estimate=float(f"{estimate:.6g}"))

@@ -53,10 +53,10 @@ class Reading:
         """The convention that needs a number, if there is one."""
         return next((one for one in self.conventions if one.estimate), None)
 
-    def replace(self, **fields: object) -> "Reading":
+    def replace(self, **fields: object) -> Reading:
         return dataclasses.replace(self, **fields)  # type: ignore[arg-type]
 
-    def on(self, case: Case) -> "Reading":
+    def on(self, case: Case) -> Reading:
         """Return this reading without the conventions that make no difference to the case."""
         idle = [one for one in self.conventions if one.where and not one.where(case)]
         if not idle:

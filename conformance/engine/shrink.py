@@ -127,7 +127,7 @@ class Shrinker:
         try:
             past = [case.replace(data=case.earlier, earlier=None)] if case.earlier else []
             return all(is_well_posed(spec, one) for one in (case, *past))
-        except (ArithmeticError, LookupError, ValueError):
+        except ArithmeticError, LookupError, ValueError:
             return False
 
 

@@ -137,6 +137,6 @@ def _obstacle(exam: Examination, case: Case) -> str | None:
 def _is_in_domain(spec: Spec, case: Case) -> bool:
     try:
         return is_well_posed(spec, case)
-    except (ArithmeticError, AttributeError, LookupError, ValueError):
+    except ArithmeticError, AttributeError, LookupError, ValueError:
         # The domain may read a planted truth, which a table does not have.
         return False

@@ -32,7 +32,7 @@ class Batch:
         self._assignment, self._store, self._open_pool = assignment, store, open_pool
         self.ran = 0
 
-    def outcomes(self, submissions: Sequence[Submission]) -> Generator[Finished, None, None]:
+    def outcomes(self, submissions: Sequence[Submission]) -> Generator[Finished]:
         """Yield each submission as soon as its outcomes are known and saved."""
         # Members of a group hand in the same files, which are run once.
         pending: dict[str, list[Submission]] = {}

@@ -45,7 +45,7 @@ class Entry:
         first = self.parts[0]
         return ".." in self.parts or (len(self.parts) > 1 and (not first or first[1:] == ":"))
 
-    def at(self, *parts: str) -> "Entry":
+    def at(self, *parts: str) -> Entry:
         return replace(self, parts=parts)
 
 

@@ -211,7 +211,7 @@ def _is_constant(answers: list[Answer]) -> bool:
         for name, value in answer.values.items():
             try:
                 numbers = np.nan_to_num(np.asarray(value, dtype=float))
-            except (TypeError, ValueError, OverflowError):
+            except TypeError, ValueError, OverflowError:
                 return False
             seen.setdefault(name, set()).update(np.unique(numbers)[:2].tolist())
             if len(seen[name]) > 1:

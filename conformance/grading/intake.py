@@ -61,7 +61,7 @@ def listing(path: Path, spared: Collection[Path] = ()) -> Iterator[list[Entry]]:
         return
     try:
         archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, UnicodeError, NotImplementedError):
+    except zipfile.BadZipFile, UnicodeError, NotImplementedError:
         raise UsageError(f"{path} is neither a folder nor a complete zip") from None
     with archive:
         yield zip_entries(archive)

@@ -26,7 +26,7 @@ SLOW_IMPORT = re.compile(
 
 @dataclass(frozen=True)
 class Pool:
-    submit: Callable[[dict[str, bytes]], "Future[list[Outcome]]"]
+    submit: Callable[[dict[str, bytes]], Future[list[Outcome]]]
     # How many submissions to keep in hand. It may change, as a cluster can grow.
     capacity: Callable[[], int]
 

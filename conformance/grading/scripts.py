@@ -4,6 +4,7 @@ import json
 
 # Gradescope stops a grader after ten minutes by default, and then shows nothing.
 SECONDS = 500
+PYTHON = "3.15"
 ENVIRONMENT = "/opt/ml-conformance"
 UNFINISHED = "The grader did not finish. This is not a mark: please tell your instructor."
 
@@ -21,27 +22,22 @@ This uses public cases. Your marks come from hidden cases of the same kinds.
 
 SETUP = f"""\
 #!/usr/bin/env bash
-# Installs the libraries under a Python of 3.11 or later that every user can read.
+# Installs the libraries under a Python {PYTHON} that every user can read.
 set -euo pipefail
 umask 022
-
-usable() {{ "$1" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }}
-find_python() {{
-  for python in /usr/bin/python3 /usr/bin/python3.1[1-9] /usr/local/bin/python3; do
-    if usable "$python"; then return 0; fi
-  done
-  return 1
-}}
-
-if ! find_python || ! ldconfig -p | grep libseccomp >/dev/null; then
-  export DEBIAN_FRONTEND=noninteractive
-  apt-get update
-  apt-get install -y libseccomp2 python3-venv
-  find_python || apt-get install -y python3.11-venv
-  find_python
-fi
+# The submission may run as a user who cannot enter root's home.
+export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 environment="${{CONFORMANCE_ENVIRONMENT:-{ENVIRONMENT}}}"
-"$python" -m venv "$environment"
+
+export DEBIAN_FRONTEND=noninteractive
+apt-get update
+apt-get install -y libseccomp2 python3-venv
+
+# The site's own Python is older. uv downloads ours, unless the image has it.
+python3 -m venv "$environment-uv"
+"$environment-uv/bin/pip" install --no-cache-dir uv
+export UV_PYTHON_INSTALL_DIR="$environment-python" UV_NO_CACHE=1
+"$environment-uv/bin/uv" venv --clear --seed --python {PYTHON} "$environment"
 "$environment/bin/pip" install --no-cache-dir -r "$(dirname "$0")/requirements.txt"
 """
 
@@ -85,9 +81,9 @@ QUESTION = """\
 </pl-submission-panel>
 """
 
-DOCKERFILE = """\
+DOCKERFILE = f"""\
 # Build this in the question's folder, push it, and name it as the image in info.json.
-FROM python:3.12-slim
+FROM python:{PYTHON}-slim
 RUN apt-get update && apt-get install -y --no-install-recommends libseccomp2 binutils
 COPY tests/requirements.txt /tmp/
 RUN pip install --no-cache-dir -r /tmp/requirements.txt

@@ -34,7 +34,7 @@ class Store:
         """Return the outcomes, or None if they are absent or damaged."""
         try:
             stored = msgspec.json.decode((self._folder / f"{key}.json").read_bytes(), type=Stored)
-        except (OSError, ValueError, msgspec.DecodeError):
+        except OSError, ValueError, msgspec.DecodeError:
             return None
         return stored.outcomes if stored.format <= FORMAT else None
 

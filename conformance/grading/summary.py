@@ -42,7 +42,7 @@ class Grade:
     doubts: tuple[tuple[int, str], ...] = ()
 
     @classmethod
-    def of(cls, student: str, person: str, marks: Marks, outcomes: Sequence[Outcome]) -> "Grade":
+    def of(cls, student: str, person: str, marks: Marks, outcomes: Sequence[Outcome]) -> Grade:
         numbered = list(enumerate(outcomes))
         mistakes = tuple((index, *one) for index, outcome in numbered for one in _mistakes(outcome))
         doubts = tuple((index, one.message) for index, one in numbered if one.needs_review)

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from conformance import wire
 from conformance.interface import ASKED_FIRST
 
 Data = dict[str, Any]
-# Quoted because NumPy loads its random module on first use, and a warm check never needs it.
-Random: TypeAlias = "np.random.Generator"
+type Random = np.random.Generator
 
 # What the axes of the usual inputs count: n rows, d features, q and r queries, k clusters.
 AXES = {"X": "nd", "y": "n", "X_new": "qd", ASKED_FIRST: "rd", "init": "kd"}
@@ -52,18 +51,18 @@ class Case:
         except KeyError:
             raise AttributeError(f"the case has no data called {name!r}") from None
 
-    def replace(self, **fields: Any) -> "Case":
+    def replace(self, **fields: Any) -> Case:
         """Return a copy with these fields replaced."""
         # Judging makes thousands of copies, and dataclasses.replace is five times as slow.
         copy = object.__new__(Case)
         vars(copy).update({name: vars(self)[name] for name in FIELDS}, **fields)
         return copy
 
-    def with_data(self, **data: Any) -> "Case":
+    def with_data(self, **data: Any) -> Case:
         """Return a copy with this data added or replaced."""
         return self.replace(data={**self.data, **data})
 
-    def with_params(self, **params: Any) -> "Case":
+    def with_params(self, **params: Any) -> Case:
         """Return a copy with these parameters added or replaced."""
         if all(name in self.params and self.params[name] is params[name] for name in params):
             return self
@@ -81,7 +80,7 @@ class Case:
         return len(set(self.y.tolist()))
 
     @cached_property
-    def runs(self) -> list["Case"]:
+    def runs(self) -> list[Case]:
         """This case followed by its reruns, each as a case of its own."""
         runs = [self]
         for rerun in self.reruns:

@@ -83,7 +83,7 @@ def classes(
     means = _spread_out(rng, count, d) * separation
     Z = np.empty((n, d))
     for label, mean in enumerate(means):
-        Z[y == label] = mean + rng.uniform(0.75, 1.25) * correlated(rng, (y == label).sum(), d)
+        Z[y == label] = mean + rng.uniform(0.75, 1.25) * correlated(rng, int((y == label).sum()), d)
     X = skew(rng, Z, stretch, offset)
     return {"X": X, "y": y, "X_new": queries(rng, X)}
 

@@ -90,7 +90,7 @@ def same_outputs(first: Outputs, second: Outputs, precision: float = 1e-5) -> bo
 def _same(first: Any, second: Any, precision: float) -> bool:
     try:
         a, b = np.asarray(first, dtype=float).ravel(), np.asarray(second, dtype=float).ravel()
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return repr(first) == repr(second)
     if a.shape != b.shape:
         return False
@@ -155,7 +155,7 @@ def _shaped(value: Any, observation: Observation, sizes: Mapping[str, int]) -> A
         return value
     try:
         array = np.asarray(value, dtype=float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         array = None
     if array is None or value is None:
         raise Unusable("is None" if value is None else "is not an array of numbers")

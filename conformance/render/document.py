@@ -90,7 +90,7 @@ class Folded(Struct):
     """Blocks that HTML shows on request."""
 
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
 
 
 Block = Banner | Heading | Paragraph | Items | Facts | Code | Table | Drawing | Folded

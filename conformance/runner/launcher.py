@@ -69,7 +69,7 @@ class Launcher:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def start(self) -> "Worker":
+    def start(self) -> Worker:
         """Return a new worker, without waiting for it to be ready."""
         from conformance.runner.forked import ForkedProcess
         from conformance.runner.worker import Worker
@@ -88,7 +88,7 @@ class Launcher:
             self._template.has_worked = True
             return Worker(ForkedProcess(self._template.control, place), self._limits)
 
-    def give_back(self, worker: "Worker") -> None:
+    def give_back(self, worker: Worker) -> None:
         """Take back a worker whose candidate is done with it."""
         worker.close()
 
@@ -111,7 +111,7 @@ class Launcher:
                 raise _cannot_confine(report["error"])
             self.guards = tuple(report["guards"])
 
-    def _start_fresh(self) -> "Worker":
+    def _start_fresh(self) -> Worker:
         from conformance.runner.fresh import FreshProcess
         from conformance.runner.worker import Worker
 

@@ -26,4 +26,4 @@ def gaussian_pdf(x: ArrayLike, mean: float, variance: float) -> Array:
 def bayes_posterior(likelihoods: ArrayLike, priors: ArrayLike) -> Array:
     """Return the softmax of the log joint, as its LDA does."""
     with np.errstate(divide="ignore"):
-        return softmax(np.log(likelihoods) + np.log(priors))
+        return softmax(np.log(np.asarray(likelihoods)) + np.log(np.asarray(priors)))

@@ -32,7 +32,7 @@ class Entry:
     n: int
     centre: Array
     scatter: float = 0.0
-    children: list["Entry"] = field(default_factory=list)
+    children: list[Entry] = field(default_factory=list)
 
 
 # Gives the number of entries that a node may hold.

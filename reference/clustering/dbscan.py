@@ -17,7 +17,7 @@ NOISE = -1
 
 def neighbourhoods(X: Array, eps: float) -> Array:
     """Return whether ||xᵢ - xⱼ|| ≤ eps, for every i and j."""
-    squared = sum((column[:, None] - column) ** 2 for column in X.T)
+    squared = np.asarray(sum((column[:, None] - column) ** 2 for column in X.T))
     return np.sqrt(squared) <= eps
 
 

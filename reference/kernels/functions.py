@@ -47,7 +47,7 @@ def rbf_kernel(X: ArrayLike, Y: ArrayLike, gamma: float = 1.0) -> Array:
     A, B = _as_pair(X, Y)
     # Subtracting first keeps the digits that ||a||² - 2⟨a, b⟩ + ||b||² loses far from the origin.
     squared_distances = sum((a[:, None] - b) ** 2 for a, b in zip(A.T, B.T, strict=True))
-    return np.exp(-gamma * squared_distances)
+    return np.asarray(np.exp(-gamma * squared_distances))
 
 
 @dataclass(frozen=True)

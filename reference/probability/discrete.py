@@ -90,7 +90,7 @@ def covariance(f: ArrayLike, g: ArrayLike, p: ArrayLike) -> float:
     >>> covariance(x, y, [[0.5, 0.0], [0.0, 0.5]])
     3.0
     """
-    return expectation(np.subtract(f, expectation(f, p)) * np.subtract(g, expectation(g, p)), p)
+    return expectation((np.asarray(f) - expectation(f, p)) * (np.asarray(g) - expectation(g, p)), p)
 
 
 def variance(values: ArrayLike, p: ArrayLike) -> float:

@@ -95,7 +95,7 @@ class Node:
     y: Array
     feature: int | None = None
     threshold: float = np.nan
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
 
 
 def leaves(root: Node, X: Array) -> list[tuple[Node, Array]]:
@@ -156,8 +156,9 @@ class DecisionTreeClassifier:
         if np.isinf(cost).all():
             return []
         best = np.unravel_index(cost.argmin(), cost.shape)
-        node.feature, node.threshold = features[best[1]], threshold_between(low[best], high[best])
-        parts = [(Node(y), rows) for rows, y in children(X, node.y, features[best[1]], low[best])]
+        node.feature = feature = int(features[best[1]])
+        node.threshold = threshold_between(low[best], high[best])
+        parts = [(Node(y), rows) for rows, y in children(X, node.y, feature, low[best])]
         node.children = tuple(child for child, _ in parts)
         return parts
 

@@ -18,12 +18,12 @@ from reference.arrays import Array, as_labels, as_matrix, as_queries, as_vector,
 from reference.trees.decision_tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 
-def bootstrap(n: int, rng: "np.random.Generator") -> Array:
+def bootstrap(n: int, rng: np.random.Generator) -> Array:
     """Return the row numbers of a bootstrap sample."""
     return rng.integers(n, size=n)
 
 
-def draw_features(X: Array, count: int | None, rng: "np.random.Generator") -> Array:
+def draw_features(X: Array, count: int | None, rng: np.random.Generator) -> Array:
     """Draw `count` features without replacement, passing over those that are constant here."""
     order = rng.permutation(X.shape[1])
     return order[np.ptp(X, axis=0)[order] > 0][:count]

@@ -44,7 +44,7 @@ def probe_apart():
                 [python, "-c", "import numpy, tests.runner"], check=True, **options, **NOBODY
             )
             break
-        except (OSError, subprocess.CalledProcessError):
+        except OSError, subprocess.CalledProcessError:
             continue
     else:
         pytest.skip("no other user can read this Python")

@@ -135,7 +135,6 @@ def test_a_singular_covariance_is_excused_only_where_em_can_collapse(components,
     ],
 )
 def test_stress_finds_scikit_learns_faults(method, twin, requirement):
-    pytest.importorskip("sklearn", "1.9", reason="earlier releases have other faults")
     record = judge(method, twin, level="stress")
     assert f"{method}.{requirement}" in failed(record), account(record)
 

@@ -40,7 +40,6 @@ def test_a_neighbouring_method_deviates(method, target):
 
 
 def test_scikit_learn_cannot_split_tiny_steps():
-    pytest.importorskip("sklearn", "1.9", reason="earlier releases have other faults")
     record = judge(TREE, "sklearn.tree:DecisionTreeClassifier", level="stress", diagnose=False)
     assert f"{TREE}.tiny-steps" in failed(record)
     assert all(one.status == "pass" for one in record.requirements if one.level != "stress")

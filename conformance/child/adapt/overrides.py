@@ -47,7 +47,7 @@ def checked_overrides(source: Source, interface: Interface) -> Source:
         if subject not in subjects:
             try:
                 settings[subject] = ast.literal_eval(value)
-            except (SyntaxError, ValueError):
+            except SyntaxError, ValueError:
                 settings[subject] = value
         elif not re.fullmatch(WITHOUT_ARGUMENT.get(subject, ""), value):
             overrides[subject] = value

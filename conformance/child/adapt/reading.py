@@ -34,7 +34,7 @@ def signature(function: Any) -> Signature:
     """Return the signature. A constructor's **kwargs stands for its parents' arguments."""
     try:
         listed = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return Signature({}, any_positional=True, any_keyword=True)
     kinds = {one.kind for one in listed}
     own = Signature(
@@ -78,7 +78,7 @@ def asks_for_frame(function: Any) -> bool:
     """Say whether an argument is annotated as a DataFrame and nothing else, or is named for one."""
     try:
         listed = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return any(
         is_like(one.name, data_names.FRAME)

@@ -55,6 +55,6 @@ def branches(children: Any, n: int) -> set[frozenset[int]] | None:
         for step, (a, b) in enumerate(children[: n - 1]):
             nodes[n + step] = nodes.pop(a) | nodes.pop(b)
             made.add(nodes[n + step])
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         return None
     return made

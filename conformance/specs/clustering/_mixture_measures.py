@@ -39,7 +39,7 @@ def broke_down(got: Outputs) -> bool:
         if not np.isfinite(covariances).all():
             return True
         variances = np.linalg.eigvalsh(covariances)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return covariances.ndim == 3 and np.abs(variances).min() < 1e-12 * variances.max()
 

@@ -40,7 +40,7 @@ def is_well_conditioned(case: Case, model: Any) -> bool:
     except ValueError:
         return False
     sizes = np.unique(case.y, return_counts=True)[1]
-    return sizes.min() > 1 and least > 0.01 * case.X.var(axis=0).mean()
+    return bool(sizes.min() > 1 and least > 0.01 * case.X.var(axis=0).mean())
 
 
 def with_segments(case: Case) -> Case:

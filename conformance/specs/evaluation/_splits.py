@@ -27,7 +27,7 @@ def read(case: Case, got: Outputs) -> Split | None:
     d = case.X.shape[1]
     try:
         X_train, X_test, y_train, y_test = (np.asarray(part, dtype=float) for part in got.value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     for X, y in ((X_train, y_train), (X_test, y_test)):
         if (X.size and X.shape[1:] != (d,)) or y.size not in y.shape:

@@ -185,4 +185,4 @@ def kernel_faults(spec: Spec, caught_by: str) -> None:
 
 def has_both_classes(case: Case) -> bool:
     counts = np.unique(case.y, return_counts=True)[1]
-    return len(counts) == 2 and counts.min() >= 2 and np.ptp(case.X, axis=0).max() > 0
+    return bool(len(counts) == 2 and counts.min() >= 2 and np.ptp(case.X, axis=0).max() > 0)

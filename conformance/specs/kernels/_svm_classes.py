@@ -48,7 +48,7 @@ def is_multiclass(case: Case) -> bool:
 
 def is_well_posed(case: Case) -> bool:
     counts = np.unique(case.y, return_counts=True)[1]
-    return len(counts) >= 3 and counts.min() >= 4
+    return bool(len(counts) >= 3 and counts.min() >= 4)
 
 
 def _decisions(case: Case, ref: Any, rows: Array, label: int, C: float) -> Array:
@@ -121,4 +121,4 @@ def is_one_sided_vote(case: Case, got: Outputs, want: Expected, side: Any) -> bo
     is_clear = np.abs(pairs).min(axis=(1, 2)) > SLACK.value / 10
     votes = side(np.isfinite(pairs) & (pairs > 0)).sum(axis=2)
     voted = case.classes[votes.argmax(axis=1)]
-    return is_clear.mean() > 0.5 and np.array_equal(got.winners[is_clear], voted[is_clear])
+    return bool(is_clear.mean() > 0.5 and np.array_equal(got.winners[is_clear], voted[is_clear]))

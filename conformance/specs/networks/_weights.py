@@ -17,7 +17,7 @@ def layers_of(got: Outputs) -> Layers | None:
     try:
         weights = [np.asarray(W, dtype=float) for W in got.values["weights"]]
         biases = [np.asarray(b, dtype=float).ravel() for b in got.values["biases"]]
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return None
     for turned in (weights, [W.T for W in weights]):
         widths = [b.size for b in biases]

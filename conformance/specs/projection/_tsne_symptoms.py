@@ -67,7 +67,9 @@ def out_of_proportion(failed: Sequence[Trial], passed: Sequence[Trial]) -> bool:
 
     def is_parallel(attraction: Array, repulsion: Array) -> bool:
         factor = np.linalg.norm(attraction) / np.linalg.norm(repulsion)
-        return imbalance(attraction, factor * repulsion) < AT_REST and abs(np.log(factor)) > 0.5
+        return bool(
+            imbalance(attraction, factor * repulsion) < AT_REST and abs(np.log(factor)) > 0.5
+        )
 
     planar = [one for one in failed if one.case.params["n_components"] == 2]
     return bool(planar) and all(

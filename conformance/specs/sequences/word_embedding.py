@@ -92,7 +92,7 @@ def vectors_of(value: Any) -> dict[str, Array]:
             {word: i for i, word in enumerate(words)} if isinstance(words[0], str) else dict(words)
         )
         return {word: np.asarray(matrix[row], dtype=float) for word, row in rows.items()}
-    except (TypeError, ValueError, LookupError):
+    except TypeError, ValueError, LookupError:
         return {}
 
 

@@ -24,7 +24,7 @@ def trees_of(case: Case, got: Outputs) -> Array | None:
     """Return a row of predictions per tree, if the trees answer in the forest's own terms."""
     try:
         trees = np.array(got.trees, dtype=float).reshape(len(got.trees), len(case.X_new))
-    except (NotOffered, TypeError, ValueError):
+    except NotOffered, TypeError, ValueError:
         return None
     is_readable = not got.has("labels") or np.isin(trees, case.y).all()
     return trees if trees.size and is_readable else None

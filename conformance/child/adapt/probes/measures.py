@@ -45,7 +45,7 @@ def differ(first: list[Any], second: list[Any], least: float = 1e-9) -> bool:
             a, b, rtol=least, atol=least * np.abs(b).max(initial=0), equal_nan=True
         )
 
-    return not all(map(is_same, first, second))
+    return not all(map(is_same, first, second, strict=False))
 
 
 def _held(fit: Fit) -> list[Any]:

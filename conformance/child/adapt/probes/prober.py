@@ -60,7 +60,7 @@ class Prober:
         """
         return self._has_declined and not names_in(self.original) & {"DataFrame", "Series"}
 
-    def fit(self, plan: Plan, sample: Sample, seed: int = 0, **params: Any) -> "Fit":
+    def fit(self, plan: Plan, sample: Sample, seed: int = 0, **params: Any) -> Fit:
         """Fit, or call, the adapter. Required parameters that are not given get a usual value."""
         made: list[Any] = []
         sample = in_the_plane(sample) if self.is_planar else sample
@@ -169,7 +169,7 @@ class Fit:
     def X(self) -> Any:
         return self.sample.data["X"]
 
-    def again(self, sample: Sample) -> "Fit":
+    def again(self, sample: Sample) -> Fit:
         """Return the same trial on another sample."""
         return self.prober.fit(self.plan, sample, **self.params)
 

@@ -89,7 +89,7 @@ class Sample(NamedTuple):
     # Values that suit it better than the usual ones.
     params: dict[str, Any] = {}  # noqa: RUF012
 
-    def changed(self, **data: Any) -> "Sample":
+    def changed(self, **data: Any) -> Sample:
         return self._replace(data=self.data | data)
 
 
