@@ -7,13 +7,13 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
+lazy from platformdirs import user_cache_path
+
 
 def cache_folder() -> Path:
     """Return the folder named by CONFORMANCE_CACHE, or else the user's cache folder."""
     if chosen := os.environ.get("CONFORMANCE_CACHE"):
         return Path(chosen)
-    from platformdirs import user_cache_path
-
     return user_cache_path("ml-conformance")
 
 

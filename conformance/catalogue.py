@@ -5,12 +5,10 @@ import sys
 from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy from importlib.metadata import entry_points
 
 from conformance.errors import UsageError, unknown_name
-
-if TYPE_CHECKING:
-    from conformance.kit import Spec
+lazy from conformance.kit import Spec
 
 ENTRY_POINTS = "conformance.specs"
 
@@ -40,15 +38,11 @@ def find_spec(method: str) -> Spec:
 
 @cache
 def _installed() -> dict[str, str]:
-    from importlib.metadata import entry_points
-
     return {entry.name: entry.module for entry in entry_points(group=ENTRY_POINTS)}
 
 
 @cache
 def _from_file(path: Path) -> Spec:
-    from conformance.kit import Spec
-
     found = spec_from_file_location(f"conformance_spec_{path.stem}", path)
     if not path.is_file() or found is None or found.loader is None:
         raise UsageError(f"there is no spec file {path}")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from conformance.api.results import ComparisonResult, Result, presented
 from conformance.api.sources import describe, for_the_caller
@@ -15,11 +15,9 @@ from conformance.errors import UsageError, unknown_name
 from conformance.record import LEVELS, Comparison, Level
 from conformance.render.saved import read_record
 from conformance.runner.launcher import Launcher
-
-if TYPE_CHECKING:
-    from conformance.engine.options import Options
-    from conformance.engine.session import Session
-    from conformance.kit import Spec
+lazy from conformance.engine.options import Options
+lazy from conformance.engine.session import Session
+lazy from conformance.kit import Spec
 
 Names = str | Sequence[str]
 
@@ -95,8 +93,6 @@ def _session() -> Session:
             # The launcher comes first, so that its process imports NumPy while this one does.
             launcher = Launcher()
             atexit.register(lambda: launcher.close() if os.getpid() == pid else None)
-            from conformance.engine.session import Session
-
             _sessions[pid] = Session(launcher)
         return _sessions[pid]
 
@@ -120,8 +116,6 @@ def _options(
     seed: int,
     timeout: float | None,
 ) -> Options:
-    from conformance.engine.options import Options
-
     if level not in LEVELS:
         raise unknown_name("level", str(level), LEVELS)
     if profile not in ("standard", "thorough"):

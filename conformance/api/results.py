@@ -1,18 +1,14 @@
 """Records as Python users meet them: they print, display, and turn into DataFrames."""
 
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
+lazy import pandas
 
 from conformance.record import Comparison, Record
 from conformance.render import Report, as_html, render
 from conformance.render.check import check_report
 from conformance.render.comparison import comparison_report
-
-if TYPE_CHECKING:
-    import pandas
-
-T = TypeVar("T")
 
 
 class Presentable:
@@ -33,8 +29,6 @@ class Presentable:
 
     def to_frame(self) -> pandas.DataFrame:
         """Return the rows of `--format csv`."""
-        import pandas
-
         sheet = self._report().sheet
         return pandas.DataFrame(list(sheet.rows), columns=sheet.full_headers())
 

@@ -13,8 +13,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+lazy import cloudpickle
+
 from conformance.errors import UsageError
 from conformance.messages import Source
+lazy from conformance import wire
 
 # cloudpickle keeps one list, for all threads, of the modules that it sends whole.
 _pickling = threading.Lock()
@@ -28,8 +31,6 @@ def describe(
     guesses: Mapping[str, str],
 ) -> Iterator[Source]:
     """Yield the source of a target or an object. An adapter object travels in a passing file."""
-    from conformance import wire
-
     try:
         wire.encode(dict(settings))
     except (TypeError, OverflowError) as error:
@@ -69,8 +70,6 @@ def _name(thing: Any) -> str:
 
 def _pickled(thing: Any) -> bytes:
     """Send the caller's own code as it is in memory, which need not be as it is on disk."""
-    import cloudpickle
-
     with _pickling:
         listed = cloudpickle.list_registry_pickle_by_value()
         own = {one for one in _modules(thing) if _is_loose(one) and one.__name__ not in listed}

@@ -8,15 +8,13 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from conformance.child.program import Program
 from conformance.child.slicing import Slice
 from conformance.child.sources import Piece
 from conformance.observe import describe
-
-if TYPE_CHECKING:
-    from conformance.child.importer import Importer
+lazy from conformance.child.importer import Importer
 
 ABSENT = object()
 

@@ -15,12 +15,12 @@ import sys
 import traceback
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from conformance.child import lifetime, scratch
-
-if TYPE_CHECKING:
-    from conformance.child.confine import Confinement
+lazy from conformance.child.confine import Confinement
+lazy from conformance.child.rehearsal import rehearse
+lazy from conformance.child.serve import serve
 
 MAX_REQUEST = 2**17
 
@@ -41,8 +41,6 @@ def main(settings: dict[str, Any]) -> NoReturn:
         importlib.import_module(name)
     # Only a class has workers enough to repay this.
     if settings["confined"]:
-        from conformance.child.rehearsal import rehearse
-
         rehearse()
     if not (message := control.recv(MAX_REQUEST)):
         os._exit(0)
@@ -61,8 +59,6 @@ def main(settings: dict[str, Any]) -> NoReturn:
 def _try_guards(control: socket.socket, secrets: list[Path]) -> Confinement:
     """Confine a throwaway process, which tells the parent whether that worked."""
     try:
-        from conformance.child.confine import Confinement
-
         confinement = Confinement()
     except Exception as error:
         _report(control, error=str(error))
@@ -141,8 +137,6 @@ class Template:
         _report(fork.lifeline, pid=pid, scratch=folder)
 
     def _work(self, place: dict[str, Any], channel: int, output: int, folder: str) -> None:
-        from conformance.child.serve import serve
-
         os.setsid()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.dup2(output, 1)

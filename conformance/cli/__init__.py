@@ -6,10 +6,12 @@ import os
 import sys
 from importlib import import_module
 from typing import Any, NoReturn
+lazy import traceback
 
 import click
 
 from conformance.errors import UsageError, unknown_name
+lazy from conformance.render.escape import one_line
 
 # The summaries stand here so that --help imports no command.
 COMMANDS = {
@@ -63,8 +65,6 @@ class Commands(click.Group):
         except click.Abort:
             status = INTERRUPTED
         except Exception:
-            import traceback
-
             traceback.print_exc()
             status = complain("this is a fault in ml-conformance, not in the candidate")
         sys.exit(status if isinstance(status, int) else 0)
@@ -72,8 +72,6 @@ class Commands(click.Group):
 
 def complain(message: str) -> int:
     """Print an error as one line, and return its exit status."""
-    from conformance.render.escape import one_line
-
     click.echo(f"error: {one_line(message)}", err=True)
     return ERROR
 

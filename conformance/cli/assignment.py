@@ -7,6 +7,13 @@ import click
 
 from conformance.cli.output import PATH, Output, note, output_options
 from conformance.render.escape import one_line
+lazy from conformance.grading.assignment import assignment_file, load_assignment
+lazy from conformance.grading.export import export as write_export
+lazy from conformance.grading.feedback import feedback_report
+lazy from conformance.grading.plan import make_plan
+lazy from conformance.grading.scaffold import create
+lazy from conformance.grading.score import figure, mark
+lazy from conformance.grading.single import judge_paths
 
 
 @click.group("assignment")
@@ -28,8 +35,6 @@ def command() -> None:
 @click.option("--title", help="By default the folder's name.")
 def new(folder: Path, more: tuple[str, ...], methods: tuple[str, ...], title: str | None) -> None:
     """Write assignment.toml, starter files and a model solution."""
-    from conformance.grading.scaffold import create
-
     ids = [id for given in (*methods, *more) for id in given.split(",") if id]
     for path in create(folder, ids, title):
         click.echo(one_line(str(path)))
@@ -48,10 +53,7 @@ def new(folder: Path, more: tuple[str, ...], methods: tuple[str, ...], title: st
 )
 def export(assignment: Path, to: str, out: Path, image: str) -> None:
     """Write the students' copy, or a hosted grader's bundle."""
-    from conformance.grading import export
-    from conformance.grading.assignment import assignment_file
-
-    export.export(assignment_file(assignment), to, out, image, note)
+    write_export(assignment_file(assignment), to, out, image, note)
     click.echo(one_line(str(out)))
 
 
@@ -64,12 +66,6 @@ def check(assignment: Path, files: tuple[Path, ...], output: Output) -> int:
 
     The exit status is 0 if every answer is correct, and otherwise 1.
     """
-    from conformance.grading.assignment import assignment_file, load_assignment
-    from conformance.grading.feedback import feedback_report
-    from conformance.grading.plan import make_plan
-    from conformance.grading.score import figure, mark
-    from conformance.grading.single import judge_paths
-
     path = assignment_file(assignment)
     output.spare([path, *files])
     loaded = load_assignment(path)

@@ -11,6 +11,11 @@ from conformance.cli.judging import file_of, judging_options, pairs, require_nam
 from conformance.cli.output import PATH, Output, Progress, output_options
 from conformance.render.escape import one_line
 from conformance.runner.launcher import Launcher
+lazy from conformance.engine.options import Options
+lazy from conformance.engine.session import Session
+lazy from conformance.messages import Source
+lazy from conformance.record import EXIT_STATUS
+lazy from conformance.render.check import check_report
 
 
 @click.command("check")
@@ -54,12 +59,6 @@ def command(
     output.spare([file_of(target), file_of(adapter), data])
     # The launcher comes first, so that its process imports NumPy while this one does.
     with Launcher() as launcher, Progress() as progress:
-        from conformance.engine.options import Options
-        from conformance.engine.session import Session
-        from conformance.messages import Source
-        from conformance.record import EXIT_STATUS
-        from conformance.render.check import check_report
-
         source = Source(target, adapter, settings, overrides)
         record = Session(launcher).check(
             source,

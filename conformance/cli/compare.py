@@ -9,6 +9,10 @@ from conformance.cli import complain
 from conformance.cli.judging import file_of, judging_options, require_name
 from conformance.cli.output import Output, Progress, output_options
 from conformance.runner.launcher import Launcher
+lazy from conformance.engine.options import Options
+lazy from conformance.engine.session import Session
+lazy from conformance.messages import Source
+lazy from conformance.render.comparison import comparison_report
 
 
 @click.command("compare")
@@ -24,11 +28,6 @@ def command(targets: Sequence[str], method: str | None, output: Output, **option
         require_name(target)
     output.spare(map(file_of, targets))
     with Launcher() as launcher, Progress() as progress:
-        from conformance.engine.options import Options
-        from conformance.engine.session import Session
-        from conformance.messages import Source
-        from conformance.render.comparison import comparison_report
-
         sources = [Source(target) for target in targets]
         chosen = Options(**options, progress=progress)
         comparison = Session(launcher).compare(sources, method, chosen)

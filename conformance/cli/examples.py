@@ -17,14 +17,14 @@ from conformance.render.document import (
     Table,
     TestCase,
 )
+lazy from conformance.lectures.examples import worked_examples
+lazy from conformance.lectures.figures import FIGURES, picture
 
 
 @click.command("examples")
 @output_options
 def command(output: Output) -> int:
     """Work out the lectures' examples. With --format html, redraw their figures too."""
-    from conformance.lectures.examples import worked_examples
-
     examples = worked_examples()
     data = [
         {
@@ -49,8 +49,6 @@ def command(output: Output) -> int:
 
 
 def _figures() -> list[Block]:
-    from conformance.lectures.figures import FIGURES, picture
-
     blocks: list[Block] = []
     with Progress() as progress:
         for done, (title, (draw, _)) in enumerate(FIGURES.items()):

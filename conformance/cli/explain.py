@@ -1,6 +1,6 @@
 """`conformance explain`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,9 +10,7 @@ from conformance.interface import Interface, Observation
 from conformance.render import Report
 from conformance.render.document import Block, Code, Document, Facts, Heading, Items, Table
 from conformance.render.values import AXIS_NAMES
-
-if TYPE_CHECKING:
-    from conformance.kit import Spec
+lazy from conformance.kit import Spec
 
 
 @click.command("explain")

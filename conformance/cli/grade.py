@@ -8,6 +8,8 @@ import click
 from conformance.cli.output import PATH, Progress, note
 from conformance.render.escape import one_line
 from conformance.runner.launcher import head_start
+lazy from conformance.grading.course import Request, grade, listed
+lazy from conformance.grading.summary import headline
 
 LAYOUTS = ("plain", "canvas", "moodle", "blackboard", "gradescope")
 
@@ -47,9 +49,6 @@ def command(**arguments: Any) -> None:
     """
     # The template imports NumPy while this process does.
     with head_start(not arguments["unconfined"]) as template, Progress() as progress:
-        from conformance.grading.course import Request, grade, listed
-        from conformance.grading.summary import headline
-
         request = Request(**arguments, template=template)
         graded = grade(request, partial(progress, "submissions"))
     for warning in graded.warnings:

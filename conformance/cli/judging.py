@@ -5,10 +5,13 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
+lazy import ast
 
 import click
 
 from conformance.errors import UsageError
+lazy from conformance.cache import cache_folder
+lazy from conformance.child.layout import File
 
 WORDS = {"true": True, "false": False, "none": None, "null": None, "inf": float("inf")}
 
@@ -76,8 +79,6 @@ def _keep_search_files_in_cache(
 ) -> str:
     """Hypothesis would otherwise leave a folder in the user's own."""
     if profile == "thorough":
-        from conformance.cache import cache_folder
-
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(cache_folder() / "hypothesis"))
     return profile
 
@@ -85,8 +86,6 @@ def _keep_search_files_in_cache(
 def require_name(target: str) -> None:
     """Given only a file, say what in it could be checked."""
     if target.lower().endswith((".py", ".ipynb")) and os.path.isfile(target):
-        from conformance.child.layout import File
-
         names = ", ".join(sorted(File(Path(target), Path(target).read_bytes()).functions))
         raise UsageError(f"give {target}:Name; it defines {names or 'no class or function'}")
 
@@ -104,8 +103,6 @@ def pairs(option: str, given: Sequence[str]) -> dict[str, str]:
 
 def setting(text: str) -> Any:
     """Read a value as a Python literal, or else as a word."""
-    import ast
-
     try:
         return ast.literal_eval(text)
     except ValueError, SyntaxError, TypeError:

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Any, Self
+lazy import shutil
 
 import click
+lazy from tqdm import tqdm
 
 from conformance.errors import UsageError
 from conformance.render import FORMATS, Report, render
@@ -107,8 +109,6 @@ class Progress:
         if time.monotonic() - self._start < QUIET_SECONDS or not sys.stderr.isatty():
             return
         if self._bar is None:
-            from tqdm import tqdm
-
             layout = "{l_bar}{bar}| {n}/{total}"
             self._bar = tqdm(desc=stage, total=total, leave=False, bar_format=layout)
         self._bar.desc, self._bar.n, self._bar.total = stage, done, total
@@ -125,7 +125,5 @@ def _check_writable(path: Path) -> None:
 
 
 def _terminal() -> dict[str, Any]:
-    import shutil
-
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     return {"colour": not is_plain, "width": shutil.get_terminal_size().columns}

@@ -19,6 +19,7 @@ from conformance.kit.spec import Spec
 from conformance.messages import Source
 from conformance.record import Diagnosis, Record
 from conformance.runner.worker import Supplier
+lazy from conformance.engine.search import search
 
 MAX_OUTPUT = 2000
 
@@ -79,8 +80,6 @@ def _examine(bank: Bank, candidate: Candidate, options: Options) -> Examination:
     exam.run_bank()
     raise_budgets(exam)
     if options.profile == "thorough" and all(map(exam.passes, exam.attempts)):
-        from conformance.engine.search import search
-
         search(exam)
         exam.choose_reading()
         raise_budgets(exam)

@@ -16,6 +16,11 @@ from conformance.kit.spec import Spec
 from conformance.messages import Source
 from conformance.record import Comparison, Record
 from conformance.runner.launcher import Launcher
+lazy from conformance.engine.comparison import Side, agreement_matrix, side_of
+lazy from conformance.engine.infer import infer_method
+lazy from conformance.engine.pictures import draw
+lazy from conformance.engine.table_cases import read_for
+lazy from conformance.engine.user_data import add_agreement
 
 
 class Session:
@@ -45,9 +50,6 @@ class Session:
                 raise
             return Record(method="", target=source.target, verdict="error", summary=str(error))
         if data is not None:
-            from conformance.engine.table_cases import read_for
-            from conformance.engine.user_data import add_agreement
-
             dataset = read_for(spec, data, label)
 
         def afterwards(exam: Examination, record: Record) -> None:
@@ -70,8 +72,6 @@ class Session:
         self, sources: Sequence[Source], method: str | Spec | None, options: Options
     ) -> Comparison:
         """Judge each candidate, and set all of them against each other."""
-        from conformance.engine.comparison import Side, agreement_matrix, side_of
-
         specs = {spec.id: spec for spec in (self._spec(source, method) for source in sources)}
         if len(specs) > 1:
             raise UsageError(f"the targets seem to be {' and '.join(specs)}: give one --method")
@@ -102,8 +102,6 @@ class Session:
 
     def _spec(self, source: Source, method: str | Spec | None) -> Spec:
         if method is None:
-            from conformance.engine.infer import infer_method
-
             return infer_method(source, self.launcher)
         return method if isinstance(method, Spec) else find_spec(method)
 
@@ -111,8 +109,6 @@ class Session:
 def _add_picture(exam: Examination, record: Record) -> None:
     if record.verdict == "error" or any(one.status == "timeout" for one in record.requirements):
         return
-    from conformance.engine.pictures import draw
-
     try:
         picture = draw(exam, record.verdict == "deviates")
     except Exception as error:

@@ -19,6 +19,7 @@ from conformance.engine.options import Options
 from conformance.errors import UsageError, unknown_name
 from conformance.kit.spec import Spec
 from conformance.record import Level
+lazy from conformance.child.sources import defined_names
 
 FORMAT = 1
 # The columns of grades.csv that come before the questions'.
@@ -217,8 +218,6 @@ def _check_adapter(question: Question, folder: Path) -> None:
         raise UsageError(f"{question.adapter!r} is not of the form FILE.py:FUNCTION")
     if not (folder / file).is_file():
         raise UsageError(f"there is no file {folder / file}")
-    from conformance.child.sources import defined_names
-
     names = defined_names(file, (folder / file).read_bytes(), imported=True)
     if function not in names:
         raise unknown_name(f"function in {file}", function, names)

@@ -11,6 +11,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+lazy import yaml
+
 from conformance.errors import UsageError
 from conformance.grading import names
 from conformance.grading.assignment import Assignment
@@ -219,8 +221,6 @@ def _asked_for_review(facts: dict[str, Any]) -> bool:
 
 
 def _read_index(entries: list[Entry]) -> dict[str, Any]:
-    import yaml
-
     if not entries or entries[0].read is None:
         raise UsageError(f"a Gradescope export has a {GRADESCOPE_INDEX}, and this has none")
     try:

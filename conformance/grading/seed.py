@@ -6,6 +6,8 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
+lazy from platformdirs import user_state_path
+
 from conformance.errors import UsageError
 from conformance.grading.assignment import Assignment
 
@@ -30,8 +32,6 @@ def secret_of(assignment: Assignment, path: Path, spare: Path | None = None) -> 
     beside = path.with_suffix(".seed")
     if os.path.exists(beside):
         return _read(beside)
-    from platformdirs import user_state_path
-
     if users := _kept(user_state_path("ml-conformance") / "secret", new_secret()):
         derived = hashlib.sha256(f"{users} {assignment.title}".encode()).hexdigest()[:32]
         return _kept(beside, derived) or derived

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import conformance_fixtures
 
 from conformance.kit.case import Data, Random
 
@@ -112,8 +113,6 @@ def named(
 
     `rows` keeps that many, evenly spaced, and `features` those that vary most.
     """
-    import conformance_fixtures
-
     X, y = conformance_fixtures.load(name)
     X = X[:, np.sort(np.argsort(-X.var(axis=0), kind="stable")[:features])]
     if standardise:

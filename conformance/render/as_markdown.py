@@ -2,6 +2,8 @@
 
 import re
 
+lazy from tabulate import tabulate
+
 from conformance.render.document import (
     Banner,
     Block,
@@ -62,8 +64,6 @@ def _block(block: Block) -> str:
 
 
 def _table(table: Table) -> str:
-    from tabulate import tabulate
-
     rows = [[escape(text_of(cell)) for cell in row] for row in table.rows]
     headers = [escape(name) for name in table.full_headers()]
     sides = ["right" if table.is_figure(i) else "left" for i in range(len(headers))]

@@ -20,6 +20,7 @@ from conformance.render.failures import failure_blocks
 from conformance.render.outcomes import check_suite
 from conformance.render.user_data import data_blocks
 from conformance.render.values import TONES, agreement_numbers, marked, three_way_table
+lazy from conformance.render.drawing import drawing
 
 UNJUDGED = ("blocked", "not-applicable")
 # The terminal gives the evidence for this many failures, and one line for each of the rest.
@@ -111,8 +112,6 @@ def _figures(result: RequirementResult | Measure) -> list[Cell]:
 def _pictures(record: Record) -> list[Block]:
     if not record.pictures:
         return []
-    from conformance.render.drawing import drawing
-
     return [drawing(one, record.verdict == "deviates") for one in record.pictures]
 
 

@@ -9,15 +9,15 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from conformance.errors import UsageError
 from conformance.runner import boot
 from conformance.runner.limits import Limits
 from conformance.runner.template import TemplateProcess
-
-if TYPE_CHECKING:
-    from conformance.runner.worker import Worker
+lazy from conformance.runner.forked import ForkedProcess
+lazy from conformance.runner.fresh import FreshProcess
+lazy from conformance.runner.worker import Worker
 
 CAN_FORK = sys.platform == "linux"
 
@@ -71,9 +71,6 @@ class Launcher:
 
     def start(self) -> Worker:
         """Return a new worker, without waiting for it to be ready."""
-        from conformance.runner.forked import ForkedProcess
-        from conformance.runner.worker import Worker
-
         place = {"directory": os.getcwd(), "path": boot.import_path()}
         if self._confined:
             place = {"directory": "", "path": []}
@@ -112,9 +109,6 @@ class Launcher:
             self.guards = tuple(report["guards"])
 
     def _start_fresh(self) -> Worker:
-        from conformance.runner.fresh import FreshProcess
-        from conformance.runner.worker import Worker
-
         command = partial(boot.command, "conformance.child.standalone")
         worker = Worker(FreshProcess(command, boot.environment(confined=False)), self._limits)
         self._fresh.add(worker)
