@@ -18,6 +18,7 @@ lazy import cloudpickle
 from conformance.errors import UsageError
 from conformance.messages import Source
 lazy from conformance import wire
+lazy from conformance.api.pickler import dumps
 
 # cloudpickle keeps one list, for all threads, of the modules that it sends whole.
 _pickling = threading.Lock()
@@ -77,10 +78,10 @@ def _pickled(thing: Any) -> bytes:
             for module in own:
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
-            return cloudpickle.dumps(thing)
+            return dumps(thing)
         # A module that holds a lock or an open file can still be imported again.
         try:
-            return cloudpickle.dumps(thing)
+            return dumps(thing)
         except Exception as error:
             raise UsageError(
                 f"{_name(thing)} cannot be sent to another process ({error}); "

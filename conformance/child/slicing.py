@@ -107,7 +107,7 @@ class Slice:
         return any(name in uses.bare for uses in self._code)
 
     def cannot_avoid(self, name: str) -> bool:
-        """Return whether firm code reads the name other than under an `if` or a `try`."""
+        """Return whether firm code reads the name other than under an `if` or a `try`, or in an annotation."""
         statements = self._program.statements
         pending: list[ast.AST] = [
             statements[i].piece.node for i, firm in self.chosen.items() if firm
@@ -118,8 +118,10 @@ class Slice:
                     return True
                 case ast.If(test) | ast.IfExp(test):
                     pending.append(test)
-                case ast.Try():
+                case ast.Try() | ast.TypeAlias() | ast.arg():
                     pass
+                case ast.FunctionDef(returns=annotation) | ast.AnnAssign(annotation=annotation):
+                    pending += (one for one in ast.iter_child_nodes(node) if one is not annotation)
                 case _:
                     pending += ast.iter_child_nodes(node)
         return name == self._wanted

@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 import pkgutil
+from annotationlib import Format
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -236,7 +237,8 @@ class Spec:
     @cached_property
     def defaults(self) -> Data:
         """The reference's defaults, which stand in for parameters that a candidate lacks."""
-        taken = inspect.signature(pkgutil.resolve_name(self.reference)).parameters
+        reference = pkgutil.resolve_name(self.reference)
+        taken = inspect.signature(reference, annotation_format=Format.STRING).parameters
         listed = [taken[one.name] for one in self.interface.parameters if one.name in taken]
         return {one.name: one.default for one in listed if one.default is not one.empty}
 

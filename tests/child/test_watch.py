@@ -39,6 +39,8 @@ def used(launcher, files, watched=NAMED, **more):
             ENTROPY,
         ),
         ("from scipy.stats import entropy as f", ENTROPY),
+        ("lazy from scipy.stats import entropy\ndef f(x): entropy([1])", ENTROPY),
+        ("lazy import reference.arrays\ndef f(x): reference.arrays", "reference"),
         (
             "import functools, scipy.stats\nf = functools.partial(scipy.stats.entropy, base=2)",
             ENTROPY,

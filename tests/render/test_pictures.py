@@ -52,7 +52,7 @@ def test_the_ringed_points_are_those_nearer_to_another_centre():
 
 
 def test_a_picture_that_fails_costs_no_verdict(monkeypatch):
-    monkeypatch.setattr("conformance.engine.pictures.draw", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("conformance.engine.session.draw", lambda *arguments: 1 / 0)
     record = Session(launcher()).check(Source(find_spec("ridge").reference), "ridge", QUICK)
     assert (record.verdict, record.pictures) == ("conforms", [])
     assert "No picture" in record.notes[-1]

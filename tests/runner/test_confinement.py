@@ -38,7 +38,7 @@ def probe_apart():
         "PYTHONDONTWRITEBYTECODE": "1",
     }
     options = {"env": environment, "cwd": "/", "capture_output": True, "timeout": 120}
-    for python in (sys.executable, "/usr/bin/python{}.{}".format(*sys.version_info)):
+    for python in (sys.executable, os.path.realpath(sys.executable)):
         try:
             subprocess.run(
                 [python, "-c", "import numpy, tests.runner"], check=True, **options, **NOBODY

@@ -3,6 +3,7 @@
 import inspect
 import linecache
 import re
+from annotationlib import Format, ForwardRef, get_annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -33,7 +34,7 @@ class Signature(NamedTuple):
 def signature(function: Any) -> Signature:
     """Return the signature. A constructor's **kwargs stands for its parents' arguments."""
     try:
-        listed = inspect.signature(function).parameters.values()
+        listed = _parameters(function, Format.STRING)
     except TypeError, ValueError:
         return Signature({}, any_positional=True, any_keyword=True)
     kinds = {one.kind for one in listed}
@@ -63,6 +64,18 @@ def signature(function: Any) -> Signature:
     return own._replace(defaults=own.defaults | more)
 
 
+def _parameters(function: Any, format: Format) -> list[inspect.Parameter]:
+    """Python never evaluates an annotation unasked, so correct code may have one that fails."""
+    for name in ("__init__", "__call__", "__wrapped__", ""):
+        part = getattr(function, name, None) if name else function
+        if inspect.isfunction(part := getattr(part, "__func__", part)):
+            try:
+                get_annotations(part, format=format)
+            except Exception:
+                part.__annotations__ = {}
+    return [*inspect.signature(function, annotation_format=format).parameters.values()]
+
+
 def method_signature(model: Any, name: str) -> Signature:
     """Return the signature of a method of an instance or of a class, without `self`."""
     found = signature(getattr(model, name))
@@ -77,17 +90,21 @@ def method_signature(model: Any, name: str) -> Signature:
 def asks_for_frame(function: Any) -> bool:
     """Say whether an argument is annotated as a DataFrame and nothing else, or is named for one."""
     try:
-        listed = inspect.signature(function).parameters.values()
+        listed = _parameters(function, Format.FORWARDREF)
     except TypeError, ValueError:
         return False
     return any(
         is_like(one.name, data_names.FRAME)
         if one.annotation is one.empty
-        else re.fullmatch(
-            r"[\w.]*DataFrame", str(getattr(one.annotation, "__name__", one.annotation))
-        )
+        else re.fullmatch(r"[\w.]*DataFrame", _written(one.annotation))
         for one in listed
     )
+
+
+def _written(annotation: Any) -> str:
+    if isinstance(annotation, ForwardRef):
+        return annotation.__forward_arg__
+    return str(getattr(annotation, "__name__", annotation))
 
 
 def is_number(value: Any) -> bool:

@@ -27,7 +27,7 @@ class RowByRow:
             errors = [found[-1] - y[row]]
             for W, h in zip(self.coefs_[:0:-1], found[-2:0:-1], strict=True):
                 errors.insert(0, errors[0] @ W * (1 - h * h))
-            slopes = [*map(np.outer, errors, found, strict=True), *errors]
+            slopes = [*map(np.outer, errors, found, strict=False), *errors]
             speeds = [0.3 * old + new for old, new in zip(speeds, slopes, strict=True)]
             for value, speed in zip(self.coefs_ + self.intercepts_, speeds, strict=True):
                 value -= self.rate * speed
