@@ -144,7 +144,8 @@ class Template:
         # A low descriptor, so that it stays below the cap on open files.
         channel = os.dup2(channel, 3)
         os.set_inheritable(channel, False)
-        os.closerange(channel + 1, os.sysconf("SC_OPEN_MAX"))
+        # Some builds of Python try each number in the range, and the limit can be in the millions.
+        os.closerange(channel + 1, max(map(int, os.listdir("/proc/self/fd"))) + 1)
         scratch.enter(folder)
         lifetime.set_limits(self._limits, confined=self._confinement is not None)
         if self._confinement is None:
