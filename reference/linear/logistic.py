@@ -92,8 +92,9 @@ def fit_logistic(X: Array, T: Array, C: float, solver: str = "newton") -> tuple[
 def _is_separable(loss: LogLoss, start: Array) -> bool:
     """Say whether some direction lowers no row's margin and raises at least one."""
     A, T = loss.A, loss.T
-    # Newton's method would run off that way, until some probability is all but 0.
-    if log_probabilities(A @ newton(loss, start)).min() > -10:
+    # Newton's method would run off that way, until L has no curvature left along it.
+    curved = np.linalg.matrix_rank(loss.hessian(newton(loss, start)), tol=1e-4)
+    if curved == np.linalg.matrix_rank(loss.hessian(start)):
         return False
     from scipy.optimize import linprog
 

@@ -127,3 +127,8 @@ def test_bad_input_gets_a_message(model):
 def test_least_squares_on_collinear_features_is_refused():
     with pytest.raises(ValueError, match="collinear"):
         Ridge(0).fit([[0, 0], [1, 2], [2, 4]], [0, 1, 3])
+
+
+def test_a_point_that_is_all_but_certain_does_not_make_the_classes_separable():
+    X, y = [[0], [0], [1], [1], [1], [1], [40]], [0, 1, 0, 1, 1, 1, 1]
+    assert LogisticRegression().fit(X, y).coef_.item() == pytest.approx(np.log(3))
