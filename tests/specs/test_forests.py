@@ -10,7 +10,7 @@ from conformance.catalogue import find_spec
 from conformance.specs.trees import _chance as chance
 from conformance.specs.trees._forest_cases import LOPSIDED, PLURALITY
 from conformance.specs.trees._forest_judges import LEAST_LEAF_MEAN
-from tests.checking import account, bank, edited, failed, from_text, judge, named
+from tests.checking import account, bank, correct_variants, edited, failed, from_text, judge, named
 
 CLASSIFIER, REGRESSOR = "random_forest_classifier", "random_forest_regressor"
 
@@ -221,3 +221,9 @@ def test_probabilities_in_the_columns_of_each_trees_own_classes_are_named():
     }
     record = judge(CLASSIFIER, edited(CLASSIFIER, edits))
     assert named(record) == ["classes-numbered-per-tree"], account(record)
+
+
+def test_averaged_shares_that_happen_to_be_whole_votes_conform():
+    record = judge(CLASSIFIER, correct_variants(CLASSIFIER)[1], seed=6008)
+    assert record.verdict == "conforms", account(record)
+    assert "soft-votes" in record.conventions

@@ -204,9 +204,11 @@ def kind_of_vote(case: Case, got: Outputs, want: Expected) -> Finding | None:
     if experiment(case) != "lopsided" or depth_of(case) != 1:
         return None
     shares, count = got.probabilities, case.params["n_estimators"]
-    is_hard = are_votes(shares, count)
-    message = "The probabilities do not follow the convention on votes."
-    return holds(is_hard != want.follows("soft-votes"), message, shares)
+    fits = are_votes(shares, count)
+    if want.follows("soft-votes"):
+        # An average of shares can be a whole number of votes by chance, but never so few.
+        fits = not fits or shares[0, 1] > LEAST_LEAF_MEAN
+    return holds(fits, "The probabilities do not follow the convention on votes.", shares)
 
 
 def mean(case: Case, got: Outputs, want: Expected) -> Finding | None:
