@@ -1,7 +1,9 @@
 """What is particular to the specs of the neighbour methods."""
 
+import numpy as np
 import pytest
 
+from conformance.specs.neighbours._knn import tie_breaks
 from tests.checking import account, edited, failed, judge, named
 
 LOF = "local_outlier_factor"
@@ -71,3 +73,11 @@ def test_distances_that_lose_their_order_are_caught(method, distance, mistakes):
 def test_a_classifier_may_refuse_an_awkward_k(demand, declined):
     record = judge("knn_classifier", edited("knn_classifier", {"1 <= k <= len(X)": demand}))
     assert (record.verdict, record.declined) == ("conforms", declined), account(record)
+
+
+@pytest.mark.parametrize(
+    ("distances", "counts"),
+    [([1, 1, 2, 2, 2.00001, 2.00001], {3, 4, 6}), ([1, 1, 2, 2, 2, 2], {3, 6})],
+)
+def test_every_tied_row_may_vote_without_those_that_are_only_nearly_tied(distances, counts):
+    assert {k for _, k in tie_breaks(np.array([*distances, 9.0]), 3)} == counts

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
@@ -125,23 +125,27 @@ AWKWARD_FAULTS = [
 def tie_breaks(distance: Array, k: int) -> Iterator[tuple[Array, int]]:
     """Yield (distances, k) for each choice among the rows that tie for k-th place.
 
-    Taking all of them, and so more than k, is one of the choices.
+    Taking all of them, and so more than k, is one of the choices. Among rows that are only nearly
+    tied, rounding decides which count as such.
     """
     kth = np.sort(distance)[min(k, len(distance)) - 1]
     tied = np.flatnonzero(np.abs(distance - kth) <= ROUNDING * distance.max())
     closer = int((distance < distance[tied].min()).sum())
     yield distance, k
-    if closer + len(tied) > k:
-        yield distance, closer + len(tied)
-        if math.comb(len(tied), k - closer) > MOST_CHOICES:
-            raise OverflowError
-        for passed_over in combinations(tied, closer + len(tied) - k):
-            yield (
-                np.where(
-                    np.isin(np.arange(len(distance)), passed_over), 2 * distance.max() + 1, distance
-                ),
-                k,
-            )
+    if (spare := closer + len(tied) - k) <= 0:
+        return
+    if math.comb(len(tied), spare) > MOST_CHOICES:
+        raise OverflowError
+    levels = np.unique(distance[tied])
+    in_groups = (
+        np.flatnonzero(np.isin(distance, some))
+        for count in range(len(levels) if 2 ** len(levels) <= MOST_CHOICES else 1)
+        for some in combinations(levels, count)
+    )
+    for passed_over in chain(combinations(tied, spare), in_groups):
+        if len(passed_over) <= spare:
+            is_out = np.isin(np.arange(len(distance)), passed_over)
+            yield np.where(is_out, 2 * distance.max() + 1, distance), k + spare - len(passed_over)
 
 
 def possible_answers(name: str, case: Case, ref: Any) -> Array:
