@@ -142,7 +142,7 @@ def tie_breaks(distance: Array, k: int) -> Iterator[tuple[Array, int]]:
         for count in range(len(levels) if 2 ** len(levels) <= MOST_CHOICES else 1)
         for some in combinations(levels, count)
     )
-    for passed_over in chain(combinations(tied, spare), in_groups):
+    for passed_over in chain(map(np.array, combinations(tied, spare)), in_groups):
         if len(passed_over) <= spare:
             is_out = np.isin(np.arange(len(distance)), passed_over)
             yield np.where(is_out, 2 * distance.max() + 1, distance), k + spare - len(passed_over)
