@@ -107,7 +107,7 @@ class Slice:
         return any(name in uses.bare for uses in self._code)
 
     def cannot_avoid(self, name: str) -> bool:
-        """Return whether firm code reads the name other than under an `if` or a `try`, or in an annotation."""
+        """Return whether firm code reads the name outside any `if`, `try` or annotation."""
         statements = self._program.statements
         pending: list[ast.AST] = [
             statements[i].piece.node for i, firm in self.chosen.items() if firm

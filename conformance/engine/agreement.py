@@ -3,6 +3,7 @@
 import inspect
 import math
 import pkgutil
+from annotationlib import Format
 from collections.abc import Iterable
 
 from conformance.engine.examination import Examination
@@ -90,7 +91,7 @@ def _run_twin(spec: Spec, case: Case) -> list[Answer]:
         twin = pkgutil.resolve_name(spec.twin.target)
     except (ImportError, AttributeError) as error:
         return [Answer(failure=Raised(type(error).__name__, str(error)))] * len(case.runs)
-    offered = inspect.signature(twin).parameters
+    offered = inspect.signature(twin, annotation_format=Format.STRING).parameters
     takes_any = any(one.kind is one.VAR_KEYWORD for one in offered.values())
     taken = [one.name for one in spec.interface.parameters if takes_any or one.name in offered]
     return run_here(spec, twin, case, taken, **spec.twin.settings)
